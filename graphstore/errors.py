@@ -1,0 +1,13 @@
+"""The errors that a store raises. Their messages are for the user."""
+
+
+class StoreError(Exception):
+    """The store failed: the server is unreachable, the disk is full."""
+
+
+class StoreRefusal(StoreError):
+    """The request was at fault: a wrong password, a name that is taken, no crawl here."""
+
+
+class QueryError(StoreRefusal):
+    """A query is malformed, or asks for more than reading the graph."""

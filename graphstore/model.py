@@ -1,0 +1,249 @@
+"""The graph model, as the records that go into a store and come out of it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+FORMAT_VERSION = 1
+
+State = Literal["queued", "fetched", "failed", "skipped", "redirect", "duplicate"]
+Json = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class CrawlInfo:
+    """The `Crawl` node."""
+
+    name: str
+    id: str
+    started_at: str
+    """ISO 8601 in UTC, like every time in the model."""
+    settings: Json
+    ontology_hashes: Sequence[str] = ()
+    model: str | None = None
+    format_version: int = FORMAT_VERSION
+
+
+class Inlinks(NamedTuple):
+    """What the pages that link to a URL say of it. The store keeps this current."""
+
+    pages: int = 0
+    relevance: float = 0.0
+    """The sum of those pages' relevance."""
+    score: float = 0.0
+    """The sum of their links' scores."""
+    best_score: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The part of a `Page` node that the frontier works with."""
+
+    url: str
+    host: str
+    order: int
+    """When the URL was found: of two equal priorities, the lower order goes first."""
+    state: State = "queued"
+    reason: str | None = None
+    priority: float = 0.0
+    depth: int = 0
+    parent: str | None = None
+    """The page (or sitemap, or feed) on the shortest known path from a seed."""
+    via: tuple[str, ...] = ()
+    """The URLs that redirected, one after another, to this one."""
+    pinned: bool = False
+    """The priority is not the strategy's to change: a seed, a redirect's target, or steered."""
+    notes: Json = field(default_factory=dict)
+    """What the strategy remembers of this URL."""
+    inlinks: Inlinks = field(default=Inlinks())
+    """Read from the store, and never written to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    """The part of a `Page` node that a request fills in."""
+
+    seq: int | None = None
+    status: int | None = None
+    title: str | None = None
+    language: str | None = None
+    relevance: float | None = None
+    relevant: bool | None = None
+    text: str | None = None
+    content_type: str | None = None
+    content_hash: str | None = None
+    simhash: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None
+    metadata: Json = field(default_factory=dict)
+    leads: Sequence[Json] = ()
+    """Signs of services, kept for the registry to verify."""
+    fetched_at: str | None = None
+    changed_at: str | None = None
+
+
+class Link(NamedTuple):
+    """A `LINKS_TO` edge. There is at most one from a page to a URL."""
+
+    source: str
+    target: str
+    anchor: str
+    score: float
+
+
+class Mention(NamedTuple):
+    """A `MENTIONS` edge. `starts` and `ends` index into the page's `text`; `count` is derived."""
+
+    iri: str
+    weight: float
+    evidence: str
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A whole `Page` node, with the edges that leave it for anything but its links."""
+
+    entry: Entry
+    content: Content = field(default_factory=Content)
+    mentions: Sequence[Mention] = ()
+    redirects_to: str | None = None
+    duplicate_of: str | None = None
+
+
+@dataclass
+class Batch:
+    """Changes that commit together or not at all. Committing one twice changes nothing more."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """New URLs, and new values for queued or skipped ones. Visited and steered pages ignore it."""
+    pages: dict[str, Page] = field(default_factory=dict)
+    """Written after `entries`, whatever was there: each replaces its node and ends its claim."""
+    links: dict[str, Sequence[Link]] = field(default_factory=dict)
+    """By source, which is in `pages`: each list replaces all the links of that page."""
+    memos: dict[str, Any] = field(default_factory=dict)
+    """JSON values that the crawler wants back on resume, by name."""
+
+
+class Head(NamedTuple):
+    """The rank of a host's best unclaimed URL."""
+
+    priority: float
+    order: int
+    pinned: bool
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A `Concept` node, with the edges that leave it as IRIs."""
+
+    iri: str
+    label: str
+    labels: Sequence[str] = ()
+    """Preferred names, as `map@en` where they have a language."""
+    synonyms: Sequence[str] = ()
+    definition: str | None = None
+    source: str | None = None
+    weight: float = 0.0
+    broader: Sequence[str] = ()
+    part_of: Sequence[str] = ()
+    related: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class FormalConcept:
+    """A `FormalConcept` node, with the edges that leave it."""
+
+    id: int
+    label: str
+    support: int
+    layer: int | None
+    core: bool
+    intent: Sequence[str]
+    """Concept IRIs."""
+    extent: Sequence[str]
+    """Page URLs."""
+    parents: Sequence[int]
+    """The ids of the concepts that cover this one."""
+
+
+@dataclass(frozen=True)
+class Agent:
+    """An `Agent` node."""
+
+    id: str
+    name: str | None = None
+    country: str | None = None
+    contact: str | None = None
+    homepage: str | None = None
+
+
+@dataclass(frozen=True)
+class Collection:
+    """A `Collection` node, with its `ABOUT` edges and the agents that run it."""
+
+    id: str
+    name: str | None = None
+    description: str | None = None
+    homepage: str | None = None
+    languages: Sequence[str] = ()
+    type: str | None = None
+    software: str | None = None
+    licence: str | None = None
+    about: Mapping[str, float] = field(default_factory=dict)
+    """Weights by concept IRI."""
+    run_by: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Service:
+    """A `Service` node, with the edges that leave it."""
+
+    id: str
+    protocol: str
+    endpoint: str
+    status: str
+    name: str | None = None
+    description: str | None = None
+    version: str | None = None
+    description_url: str | None = None
+    evidence: str | None = None
+    first_seen: str | None = None
+    checked_at: str | None = None
+    decision: str | None = None
+    """What a curator said of it."""
+    details: Json = field(default_factory=dict)
+    about: Mapping[str, float] = field(default_factory=dict)
+    serves: Sequence[str] = ()
+    found_on: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Registry:
+    """All the services of a crawl, with their collections and agents."""
+
+    services: Sequence[Service] = ()
+    collections: Sequence[Collection] = ()
+    agents: Sequence[Agent] = ()
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How many pages a crawl holds."""
+
+    states: Mapping[State, int]
+    relevant: int
+    """Fetched pages that are relevant."""
+    reasons: Mapping[tuple[State, str], int]
+    """By the part of the reason before its first colon; what follows a colon is detail."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The result of a query, in plain Python values."""
+
+    columns: Sequence[str]
+    rows: Sequence[Mapping[str, Any]]
+    lag: int = 0
+    """How many pages were visited after the graph that answered was built."""

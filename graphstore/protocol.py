@@ -1,0 +1,99 @@
+"""What the crawler may ask of a store."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Protocol
+
+from graphstore.model import (
+    Answer,
+    Batch,
+    Concept,
+    Counts,
+    CrawlInfo,
+    Entry,
+    FormalConcept,
+    Head,
+    Link,
+    Page,
+    Registry,
+    State,
+)
+
+
+class Store(Protocol):
+    """One crawl's graph. Any thread may call it, one at a time.
+
+    Both stores give equal results in equal order, floats included.
+    """
+
+    def info(self) -> CrawlInfo: ...
+
+    def put_info(self, info: CrawlInfo) -> None: ...
+
+    def memo(self, name: str) -> Any:
+        """The value last committed under this name, or None."""
+
+    def memos(self) -> dict[str, Any]: ...
+
+    def heads(self, hosts: Collection[str] | None = None) -> dict[str, Head]:
+        """The best unclaimed queued URL of each of these hosts (or all) that has one."""
+
+    def claim(self, wanted: Mapping[str, int]) -> list[Entry]:
+        """Take up to so many of each host's best queued URLs. They stay queued until committed."""
+
+    def release(self, urls: Collection[str] | None = None) -> None:
+        """Give these claims (or all) back to the frontier."""
+
+    def entries(self, urls: Collection[str]) -> dict[str, Entry]:
+        """Those of the URLs that are known, in any state, with their in-link evidence."""
+
+    def queued(self, limit: int, *, after: int | None = None) -> list[Entry]:
+        """The best unclaimed queued URLs; with `after`, the next ones by `order` instead."""
+
+    def commit(self, batch: Batch) -> None: ...
+
+    def steer(self, priorities: Mapping[str, float | None]) -> int:
+        """Pin queued (or steered-away) URLs to priorities, None to skip; count those changed.
+
+        Safe from another process while a crawl runs. Adds one to the memo `steered`.
+        """
+
+    def counts(self) -> Counts: ...
+
+    def page(self, url: str) -> Page | None: ...
+
+    def pages(
+        self,
+        states: Collection[State] | None = None,
+        *,
+        concepts: Collection[str] | None = None,
+        min_relevance: float | None = None,
+        text: bool = True,
+    ) -> Iterator[Page]:
+        """Stream pages by `seq`, then those without one by `order`. Commits may go on meanwhile.
+
+        `concepts` keeps those that mention any of these IRIs.
+        """
+
+    def links(self, *, source: str | None = None, target: str | None = None) -> Iterator[Link]:
+        """Stream links by their source's `seq`, then in the order they were committed."""
+
+    def concepts(self) -> Iterator[Concept]: ...
+
+    def put_concepts(self, concepts: Iterable[Concept]) -> None:
+        """Replace the concepts. Edges to one that stays are kept."""
+
+    def lattice(self) -> list[FormalConcept]: ...
+
+    def put_lattice(self, lattice: Sequence[FormalConcept]) -> None: ...
+
+    def registry(self) -> Registry: ...
+
+    def put_registry(self, registry: Registry) -> None: ...
+
+    def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
+        """Answer a read-only query, with `$crawl` bound to the crawl's name."""
+
+    def delete(self) -> None:
+        """Remove this crawl, and nothing else."""
+
+    def close(self) -> None: ...

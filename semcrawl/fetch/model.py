@@ -1,0 +1,49 @@
+"""What a fetch gives back, and the seam that a live or a replayed web sits behind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+Outcome = Literal["ok", "redirect", "not-modified", "failed", "skipped", "deferred"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """The result of asking for one URL. A redirect is reported, not followed."""
+
+    url: str
+    outcome: Outcome
+    """`deferred`: the host can't be asked now; try again after `wait`."""
+    reason: str | None = None
+    """`kind: detail`. Summaries group by the kind."""
+    requested: bool = True
+    """False if the URL itself was never asked for, and so costs nothing."""
+    status: int | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Lower-case names; repeated fields are joined by commas."""
+    body: bytes = b""
+    """With its content coding undone."""
+    location: str | None = None
+    """A redirect's target, absolute and normalised."""
+    fetched_at: str | None = None
+    wait: float = 0.0
+    """Seconds from now until this host may be asked again."""
+    sitemaps: tuple[str, ...] = ()
+    """Those that the host's robots.txt names."""
+    rendered: bool = False
+    """The body is the DOM that a browser built."""
+
+
+class Fetcher(Protocol):
+    """Asks for URLs politely. A fault of the web is an outcome, never an exception."""
+
+    async def fetch(
+        self, url: str, *, headers: Mapping[str, str] | None = None, any_type: bool = False
+    ) -> Fetched:
+        """Wait for the host's turn, then fetch.
+
+        Only the body of a readable page is downloaded, unless `any_type` asks for whatever comes
+        (for sitemaps and probes), error pages included.
+        """
+
+    async def close(self) -> None: ...

@@ -1,0 +1,70 @@
+"""A page as the parser hands it on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+
+class Block(NamedTuple):
+    """A paragraph, list item, cell or heading: a span of the document's text."""
+
+    start: int
+    end: int
+    tag: str
+    heading: int = -1
+    """The index of the nearest earlier heading that outranks this block; -1 for the title."""
+    boilerplate: bool = False
+    """It lies in navigation, a page header, a footer or a sidebar."""
+
+
+class Link(NamedTuple):
+    """One place where the document links to an http(s) URL that may be followed."""
+
+    url: str
+    """Absolute and normalised."""
+    anchor: str
+    """The link's text; failing that its image's alt text, or its title."""
+    start: int = 0
+    end: int = 0
+    """The link's span in the document's text, empty if it has no text there."""
+    block: int = -1
+
+
+class Relation(NamedTuple):
+    """A typed link, from a `<link>` element or a `Link` header."""
+
+    rel: str
+    url: str
+    type: str = ""
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """The text, structure and links of a page, a sitemap or a feed."""
+
+    url: str
+    kind: Literal["html", "pdf", "text", "sitemap", "feed"] = "html"
+    title: str = ""
+    language: str | None = None
+    text: str = ""
+    """All the visible text, one block a line."""
+    blocks: Sequence[Block] = ()
+    links: Sequence[Link] = ()
+    """In page order, repeats included."""
+    bold: Sequence[tuple[int, int]] = ()
+    relations: Sequence[Relation] = ()
+    sources: Sequence[str] = ()
+    """Feeds and sitemaps that this document points to."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    canonical: str | None = None
+    refresh: str | None = None
+    """The target of a refresh that amounts to a redirect."""
+    noindex: bool = False
+    script_only: bool = False
+    reason: str | None = None
+    """`kind: detail`, where a limit cut the document short."""
+
+
+class Unreadable(Exception):
+    """The body is not a document that can be read. The message is a `kind: detail` reason."""

@@ -1,0 +1,16 @@
+"""Settings for judging a page."""
+
+from pydantic import Field
+
+from semcrawl.settings.base import Group
+
+
+class AnalysisSettings(Group):
+    threshold: float = Field(0.5, ge=0, le=1)
+    """The relevance from which a page counts as relevant."""
+    embeddings: bool = True
+    """Use sentence embeddings."""
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    """The embedding model: a Hugging Face name, or a folder with its ONNX file and tokenizer."""
+    find_services: bool = False
+    """Look for digital-library services, and build a registry of them."""

@@ -1,0 +1,35 @@
+"""The topic, compiled: all that a crawl needs to know of the user's interest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ontologies.model import Taxonomy
+
+
+class Example(NamedTuple):
+    """A page that shows what the user wants."""
+
+    url: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """The concepts that pages are annotated with, and how much each one matters."""
+
+    taxonomy: Taxonomy
+    weights: Sequence[float]
+    """For each concept, 0 (outside the topic) to 1."""
+    roots: Sequence[int]
+    """The concepts that the user asked for; for a whole ontology, its top concepts."""
+    inside: frozenset[int]
+    """The roots and all that lies under them. Expansion gives weight to some others too."""
+    near_misses: frozenset[int] = frozenset()
+    """The roots' siblings and excluded branches, with what lies under them."""
+    examples: Sequence[Example] = ()
+    hashes: Mapping[str, str] = field(default_factory=dict)
+    """SHA-256 by ontology file name."""
+    languages: Sequence[str] = ()
+    """Those whose labels are looked for; all if empty."""

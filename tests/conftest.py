@@ -1,0 +1,50 @@
+"""Fixtures that every test may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.web import Site
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def unavailable(reason):
+    """Skip a test that lacks something, except in CI, where that is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public test data, which is kept beside the project."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        unavailable(f"the public test data is not at {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def neo4j_uri():
+    """A real server, which `make test` starts with scripts/neo4j."""
+    return os.environ.get("NEO4J_URI") or unavailable("no Neo4j: see scripts/neo4j")
+
+
+@pytest.fixture(params=["embedded", "neo4j"])
+def store_uri(request):
+    """Runs a test on each store: None for the embedded one."""
+    return request.getfixturevalue("neo4j_uri") if request.param == "neo4j" else None
+
+
+@pytest.fixture
+def serve():
+    """Starts loopback sites that stop with the test."""
+    sites = []
+
+    def start(routes=None, **options):
+        sites.append(Site(routes, **options))
+        return sites[-1]
+
+    yield start
+    for site in sites:
+        site.close()
