@@ -15,6 +15,15 @@ class Example(NamedTuple):
     text: str
 
 
+class Rival(NamedTuple):
+    """A sense of a word that no concept of the topic's taxonomy has."""
+
+    prior: float
+    """How likely the word is to have this sense, on the same scale as `Label.prior`."""
+    context: tuple[str, ...]
+    """Lower-case words from the sense's definition, examples, synonyms and neighbours."""
+
+
 @dataclass(frozen=True, eq=False)
 class Topic:
     """The concepts that pages are annotated with, and how much each one matters."""
@@ -33,3 +42,5 @@ class Topic:
     """SHA-256 by ontology file name."""
     languages: Sequence[str] = ()
     """Those whose labels are looked for; all if empty."""
+    rivals: Mapping[str, Sequence[Rival]] = field(default_factory=dict)
+    """By `Label.text`, likeliest first: what else an ambiguous WordNet label can mean."""
