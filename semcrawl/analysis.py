@@ -1,12 +1,16 @@
 """The pure middle of a page's trip: bytes and a topic in, one record out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from graphstore.model import Json, Mention
 from semcrawl.annotate.model import Hit
+from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Document
+from semcrawl.settings.analysis import AnalysisSettings
+from semcrawl.topic.model import Topic
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +32,47 @@ class Analysis:
     """Measures of the page and its links that the default strategy reads."""
     leads: Sequence[Json] = ()
     """Signs of services."""
+
+
+class Analyser:
+    """Parses, annotates and judges pages. The same page always gives the same record."""
+
+    def __init__(self, topic: Topic, settings: AnalysisSettings, model: Path | None) -> None:
+        # Imported here, since those who only read an `Analysis` should not pay for them.
+        from semcrawl.annotate.annotator import Annotator
+
+        self._annotator = Annotator(topic)
+        self._topic = topic
+        self._threshold = settings.threshold
+
+    def analyse(self, fetched: Fetched) -> Analysis:
+        """Raises `Unreadable` if the body is not a document."""
+        from semcrawl.parse import main_text, parse, quick_text
+
+        document = parse(fetched)
+        page = self._score(document)
+        if document.kind in ("sitemap", "feed"):
+            return page
+        # Finding the main text well costs more than all the rest, so only the harvest gets it.
+        careful = page.relevant and not document.noindex
+        return self._keep(page, main_text(fetched, document) if careful else quick_text(document))
+
+    def judge(self, title: str, text: str) -> Analysis:
+        """Analyse a page of which only the stored title and main text are left."""
+        return self._keep(self._score(Document("", "text", title, text=text)), text)
+
+    def _score(self, document: Document) -> Analysis:
+        hits = self._annotator.find(document.text)
+        mass = sum(self._topic.weights[hit.concept] * hit.confidence for hit in hits)
+        relevance = min(1.0, 150 * mass / (len(document.text) + 50))
+        return Analysis(document, hits, relevance, relevance >= self._threshold)
+
+    def _keep(self, page: Analysis, text: str) -> Analysis:
+        from semcrawl.duplicates import fingerprint
+
+        content_hash, simhash = fingerprint(text)
+        page = replace(page, content_hash=content_hash, simhash=simhash)
+        if page.document.noindex:
+            return page
+        hits = page.hits if text == page.document.text else self._annotator.find(text)
+        return replace(page, text=text, mentions=self._annotator.mentions(text, hits))

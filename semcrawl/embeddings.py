@@ -1,0 +1,133 @@
+"""Sentence embeddings: finding the model, and running it without torch."""
+
+import logging
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Vectors = NDArray[np.float32]
+
+log = logging.getLogger(__name__)
+
+TOKENIZER = "tokenizer.json"
+NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+"""Where models keep their ONNX file, the fastest first."""
+MAX_TOKENS = 64
+CACHED_TEXTS = 20_000
+
+
+def find_model(name_or_folder: str) -> Path | None:
+    """The folder of a model, fetched if need be. If it can't be had, warn and return None."""
+    folder = Path(name_or_folder).expanduser()
+    try:
+        if folder.is_dir() or folder.is_absolute() or name_or_folder.startswith("."):
+            if not _is_model(folder):
+                raise FileNotFoundError(f"it is not a folder with {TOKENIZER} and model.onnx")
+            return folder.resolve()
+        return _cached(name_or_folder) or _download(name_or_folder)
+    except Exception as error:  # The hub, its HTTP client and the disk each have their own.
+        log.warning(
+            "Going on without embeddings: the model %s can't be had (%s). Name another with the "
+            "`model` setting, or pass --no-embeddings.",
+            name_or_folder,
+            str(error).strip().partition("\n")[0] or type(error).__name__,
+        )
+        return None
+
+
+def _network(folder: Path) -> Path | None:
+    return next((folder / name for name in NETWORKS if (folder / name).is_file()), None)
+
+
+def _is_model(folder: Path) -> bool:
+    return (folder / TOKENIZER).is_file() and _network(folder) is not None
+
+
+def _hub_cache() -> Path:
+    """The hub's documented cache folder, found without the cost of importing its client."""
+    caches = os.environ.get("XDG_CACHE_HOME", "~/.cache")
+    home = os.environ.get("HF_HOME", f"{caches}/huggingface")
+    return Path(os.environ.get("HF_HUB_CACHE", f"{home}/hub")).expanduser()
+
+
+def _cached(name: str) -> Path | None:
+    repository = _hub_cache() / f"models--{name.replace('/', '--')}"
+    main = repository / "refs" / "main"
+    if not main.is_file():
+        return None
+    folder = repository / "snapshots" / main.read_text().strip()
+    return folder if _is_model(folder) else None
+
+
+def _download(name: str) -> Path:
+    import httpx
+    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    if constants.HF_HUB_OFFLINE:
+        raise ConnectionError("it is not in the cache, and HF_HUB_OFFLINE is set")
+    # The hub's client retries for long where there is no network, so knock once first.
+    httpx.head(constants.ENDPOINT, timeout=httpx.Timeout(15, connect=4))
+
+    log.info("Fetching the embedding model %s, once.", name)
+    folder = Path(hf_hub_download(name, TOKENIZER, cache_dir=_hub_cache())).parent
+    for network in NETWORKS:
+        try:
+            hf_hub_download(name, network, cache_dir=_hub_cache())
+        except RemoteEntryNotFoundError:
+            continue
+        return folder
+    raise FileNotFoundError("it has no ONNX file")
+
+
+class Embedder:
+    """Turns texts into unit vectors, by mean pooling, on one thread.
+
+    Each text has a run of its own. A quantised network scales its activations by their range over
+    the whole batch, so in a batch a text's vector would depend on its neighbours, and a replayed
+    crawl on the timing of its workers. Alone, it is still about as fast as a full-precision batch.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            str(_network(folder)), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = {node.name for node in self._session.get_inputs()}
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._remembered = lru_cache(CACHED_TEXTS)(self.embed)
+
+    def embed(self, text: str) -> "Vectors":
+        """The vector of a text's first `MAX_TOKENS` tokens."""
+        import numpy as np
+
+        # The tokenizer refuses lone surrogates, and reads all that it is given before it cuts.
+        readable = text[: MAX_TOKENS * 12].encode(errors="replace").decode()
+        ids = np.array([self._tokenizer.encode(readable).ids], dtype=np.int64)
+        feed = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+        }
+        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        vector: Vectors = np.atleast_2d(states).mean(axis=0, dtype=np.float32)
+        return vector / np.linalg.norm(vector)
+
+    def embed_all(self, texts: Iterable[str]) -> "Vectors":
+        """One row for each of some short texts that tend to recur, such as anchors."""
+        import numpy as np
+
+        return np.array([self._remembered(text) for text in texts], dtype=np.float32)
