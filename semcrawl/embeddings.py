@@ -96,7 +96,7 @@ class Embedder:
 
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -105,9 +105,10 @@ class Embedder:
             str(_network(folder)), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = {node.name for node in self._session.get_inputs()}
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
         self._remembered = lru_cache(CACHED_TEXTS)(self.embed)
 
     def embed(self, text: str) -> "Vectors":
