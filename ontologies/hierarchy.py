@@ -1,0 +1,116 @@
+"""Makes a sound Taxonomy of ties as they were stated: joins equivalents and cuts cycles."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from ontologies.model import Concept, Taxonomy
+
+Pair = tuple[int, int]
+
+
+class Built(NamedTuple):
+    taxonomy: Taxonomy
+    cut: list[Pair]
+    """The (child, parent) ties that were dropped because each closed a cycle."""
+
+
+def build(
+    concepts: Sequence[Concept],
+    broader: Iterable[Pair],
+    *,
+    part_of: Iterable[Pair] = (),
+    related: Iterable[Pair] = (),
+    equivalent: Iterable[Pair] = (),
+    aliases: Mapping[str, int] | None = None,
+) -> Built:
+    """A taxonomy of these concepts, in this order. `broader` holds (child, parent) pairs."""
+    concepts = list(concepts)
+    same_as = _join(concepts, equivalent)
+
+    def between_groups(pairs: Iterable[Pair]) -> list[Pair]:
+        if same_as:
+            pairs = ((same_as.get(a, a), same_as.get(b, b)) for a, b in pairs)
+        return sorted({(a, b) for a, b in pairs if a != b})
+
+    stated: list[list[int]] = [[] for _ in concepts]
+    for child, parent in [*between_groups(broader), *same_as.items()]:
+        stated[child].append(parent)
+    parents, cut = cut_cycles(stated)
+    symmetric = sorted({(min(pair), max(pair)) for pair in between_groups(related)})
+    taxonomy = Taxonomy(
+        concepts, parents, between_groups(part_of), symmetric, same_as, aliases or {}
+    )
+    return Built(taxonomy, cut)
+
+
+def cut_cycles(parents: Sequence[Sequence[int]]) -> tuple[list[tuple[int, ...]], list[Pair]]:
+    """The parents without cycles, and the (child, parent) ties that had to go.
+
+    The walk goes down from the roots and cuts the ties that lead back up, so whatever hung
+    under a root still does.
+    """
+    children: list[list[int]] = [[] for _ in parents]
+    for child, row in enumerate(parents):
+        for parent in row:
+            children[parent].append(child)
+    unseen, on_path, done = range(3)
+    state = bytearray(len(parents))
+    cut = []
+    # Of a cycle that no root reaches, the member with the most children makes the best top.
+    for top in sorted(range(len(parents)), key=lambda c: (bool(parents[c]), -len(children[c]))):
+        if state[top] != unseen:
+            continue
+        state[top] = on_path
+        path = [(top, iter(children[top]))]
+        while path:
+            parent, remaining = path[-1]
+            for child in remaining:
+                if state[child] == on_path:
+                    cut.append((child, parent))
+                elif state[child] == unseen:
+                    state[child] = on_path
+                    path.append((child, iter(children[child])))
+                    break
+            else:
+                state[parent] = done
+                path.pop()
+    kept = list(map(tuple, parents))
+    for child, parent in cut:
+        kept[child] = tuple(p for p in kept[child] if p != parent)
+    return kept, cut
+
+
+def _join(concepts: list[Concept], equivalent: Iterable[Pair]) -> dict[int, int]:
+    """Moves each group's labels to its representative, in place. Returns member to that one."""
+    same_as = {}
+    for group in _groups(equivalent):
+        head, *others = sorted(group, key=lambda c: (*_fitness(concepts[c]), c))
+        members = [concepts[c] for c in (head, *others)]
+        labels = {(label.text, label.language): label for label in members[0].labels}
+        for member in members[1:]:
+            for label in member.labels:
+                kind = "exact" if label.kind == "preferred" else label.kind
+                labels.setdefault((label.text, label.language), label._replace(kind=kind))
+        definition = next((member.definition for member in members if member.definition), "")
+        concepts[head] = members[0]._replace(labels=tuple(labels.values()), definition=definition)
+        for other in others:
+            concepts[other] = concepts[other]._replace(labels=())
+            same_as[other] = head
+    return same_as
+
+
+def _fitness(concept: Concept) -> tuple[bool, bool, bool]:
+    """Sorts first a concept with a stated label, and one named in full: Iron before Fe."""
+    stated = any(label.kind != "iri" for label in concept.labels)
+    return not stated, not concept.labels, len(concept.label) < 3 or concept.label.isupper()
+
+
+def _groups(pairs: Iterable[Pair]) -> list[list[int]]:
+    """The connected components of more than one member."""
+    group_of: dict[int, list[int]] = {}
+    for a, b in pairs:
+        small, large = sorted((group_of.setdefault(a, [a]), group_of.setdefault(b, [b])), key=len)
+        if small is not large:
+            large += small
+            group_of.update(dict.fromkeys(small, large))
+    return [group for member, group in group_of.items() if member == group[0] and len(group) > 1]

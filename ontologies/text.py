@@ -1,0 +1,180 @@
+"""Text and tables as people, Windows and spreadsheets save them. Nothing here raises."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ontologies.names import folded
+
+DELIMITERS = "\t,;|"
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SEP_LINE = re.compile(r'\s*"?sep=(.)"?[\t,;| ]*$', re.IGNORECASE)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad")) | dict.fromkeys(
+    map(ord, "\u00a0\u2007\u202f"), " "
+)
+_SAMPLE_ROWS = 200
+_MAX_TITLE_ROWS = 20
+_MAX_LINES_IN_A_CELL = 200
+
+
+class Row(NamedTuple):
+    """A row that has something in it. Its cells are trimmed, and the last is never empty."""
+
+    line: int
+    cells: tuple[str, ...]
+
+    def cell(self, column: int | None) -> str:
+        """The text in a column, which the row or the whole table may lack."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    """What lies below the header; every row if there is none."""
+    columns: dict[str, int]
+    """The position of each known column that the header names."""
+    header: Row | None
+    delimiter: str
+    """Empty if each line is one cell."""
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, -16 or -32, with a BOM or without, or else Windows-1252; lines end in `\\n`."""
+    text = _characters(data).lstrip("\ufeff").rstrip("\x1a\x00")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _characters(data: bytes) -> str:
+    for bom, encoding in _BOMS:
+        if data.startswith(bom):
+            return data.decode(encoding, "replace")
+    # Without a BOM, UTF-16 shows in the zero half of each ASCII character.
+    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
+    if abs(even - odd) > min(len(data), 4096) // 32 and max(even, odd) > 4 * min(even, odd):
+        return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Byte by byte, since a file that was edited in two programs can hold both encodings.
+        return data.decode("utf-8", "ontologies.cp1252")
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("ontologies.cp1252", _as_cp1252)
+
+
+def read_table(
+    text: str, columns: Mapping[str, Collection[str]] | None = None, delimiters: str = DELIMITERS
+) -> Table:
+    """The rows of decoded text, without blank rows and `#` comments.
+
+    `columns` gives, for each column that the caller knows, the headings that it may have besides
+    its name; case, spacing and punctuation don't count. The header is the early row with the
+    most such headings, the first column's among them, and the rows above it are titles. The
+    delimiter is the one that Excel's `sep=` line names, else the one that reveals the header,
+    else the one that splits most rows, if it splits half of them.
+    """
+    lines = text.translate(_INVISIBLE).split("\n")
+    if declared := _SEP_LINE.match(lines[0]):
+        lines[0] = ""
+    headings = {
+        folded(heading): name
+        for name, others in (columns or {}).items()
+        for heading in (name, *others)
+    }
+    key = next(iter(columns or ()), "")
+
+    def fit(delimiter: str) -> tuple[int, float, int]:
+        sample = list(islice(_records(lines, delimiter), _SAMPLE_ROWS))
+        header, known = _header(sample, headings, key)
+        if header and len(header.cells) > 1:
+            return len(known), 1, len(header.cells)
+        if not delimiter:
+            return len(known), 0.499, 0
+        widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
+        return len(known), widths.total() / max(len(sample), 1), max(widths.values(), default=0)
+
+    delimiter = declared[1] if declared else max([*delimiters, ""], key=fit)
+    rows = [_trimmed(row) for row in _records(lines, delimiter)]
+    header, known = _header(rows, headings, key)
+    if header:
+        rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    return Table(rows, known, header, delimiter)
+
+
+def read_rows(text: str, delimiters: str = DELIMITERS) -> list[Row]:
+    """The rows of a table that has no header."""
+    return read_table(text, delimiters=delimiters).rows
+
+
+def _header(
+    rows: Sequence[Row], headings: Mapping[str, str], key: str
+) -> tuple[Row | None, dict[str, int]]:
+    header = None
+    best: dict[str, int] = {}
+    for row in rows[:_MAX_TITLE_ROWS]:
+        known: dict[str, int] = {}
+        for position, cell in enumerate(row.cells):
+            if name := headings.get(folded(cell)):
+                known.setdefault(name, position)
+        if key in known and len(known) > len(best):
+            header, best = row, known
+    return header, best
+
+
+def _records(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
+    """Rows with their empty last cells still on, since those tell of the delimiter."""
+    position = 0
+    while position < len(lines):
+        line = lines[position]
+        if _is_comment(line, delimiter):
+            cells, length = [], 1
+        elif '"' in line:
+            cells, length = _quoted(lines, position, delimiter)
+        else:
+            cells, length = line.split(delimiter) if delimiter else [line], 1
+        cells = [cell.strip() for cell in cells]
+        if any(cell.strip(DELIMITERS + " ") for cell in cells) and not cells[0].startswith("# "):
+            yield Row(position + 1, tuple(cells))
+        position += length
+
+
+def _is_comment(line: str, delimiter: str) -> bool:
+    line = line.lstrip()
+    # A lone # heads a column of row numbers.
+    return line.startswith("#") and not (delimiter.strip(" ") and line[1:2] == delimiter)
+
+
+def _quoted(lines: Sequence[str], start: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells of the record that starts at this line, and how many lines it takes."""
+    separator = delimiter or "\x1f"
+    padding = re.compile(rf'(?<=") +(?={re.escape(separator)}|$)')
+    end = min(start + _MAX_LINES_IN_A_CELL, len(lines))
+    following = (padding.sub("", lines[i]) + "\n" for i in range(start, end))
+    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        # A stray quote is part of the text, and must not swallow the rows after it.
+        return lines[start].split(separator), 1
+
+
+def _trimmed(row: Row) -> Row:
+    cells = list(row.cells)
+    while not cells[-1]:
+        cells.pop()
+    return Row(row.line, tuple(cells))
