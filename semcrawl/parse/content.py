@@ -1,0 +1,55 @@
+"""A page's main text: carefully for the pages that are kept, and cheaply for the rest."""
+
+import logging
+from functools import cache
+from typing import Any
+
+from semcrawl.fetch.model import Fetched
+from semcrawl.parse.document import Document
+from semcrawl.parse.text import Lines
+
+_MAX_BYTES = 1_000_000
+_MAX_PIECES = 5_000
+"""Beyond this many blocks and links, extraction takes seconds."""
+_MIN_SHARE = 0.25
+"""An extract with less than this share of the page's unmarked text has missed the content."""
+
+
+def quick_text(document: Document) -> str:
+    """The blocks that are not boilerplate; all of them if there are no others."""
+    content = [block for block in document.blocks if not block.boilerplate]
+    if len(content) in (0, len(document.blocks)):
+        return document.text
+    return "\n".join([document.text[block.start : block.end] for block in content])
+
+
+def main_text(fetched: Fetched, document: Document) -> str:
+    """The text that trafilatura takes for the content, or else the quick text."""
+    quick = quick_text(document)
+    if (
+        document.kind != "html"
+        or document.reason
+        or not quick
+        or len(fetched.body) > _MAX_BYTES
+        or len(document.blocks) + len(document.links) > _MAX_PIECES
+    ):
+        return quick
+    text = Lines(_extract(fetched).splitlines()).text
+    return text if len(text) >= _MIN_SHARE * len(quick) else quick
+
+
+def _extract(fetched: Fetched) -> str:
+    import trafilatura
+
+    from semcrawl.parse.html import source_of
+
+    return trafilatura.extract(source_of(fetched)[0], options=_options()) or ""
+
+
+@cache
+def _options() -> Any:
+    from trafilatura.settings import Extractor
+
+    # It logs an error for each page that it gives up on, which here is no fault.
+    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+    return Extractor(output_format="txt", fast=True, comments=False)

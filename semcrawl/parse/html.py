@@ -1,0 +1,174 @@
+"""Reads HTML."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+
+from semcrawl.fetch.model import Fetched
+from semcrawl.parse import directives, limits, metadata
+from semcrawl.parse.document import Document, Link, Relation
+from semcrawl.parse.encoding import decode, encode_query
+from semcrawl.parse.layout import Anchor, Layout
+from semcrawl.parse.nesting import tame
+from semcrawl.parse.shells import is_shell
+from semcrawl.parse.text import block_at, label
+from semcrawl.urls import normalise, resolve
+
+_MAX_RELATIONS = 500
+_REDIRECT_SECONDS = 1
+"""A refresh that waits longer leaves time to read the page, so it is only a link."""
+_PRESENTATION = frozenset({"stylesheet", "preload", "modulepreload", "preconnect", "dns-prefetch"})
+
+
+def read_html(fetched: Fetched) -> Document:
+    """The text, links and metadata of a page."""
+    url, headers = fetched.url, fetched.headers
+    source, encoding = source_of(fetched)
+    source, reason = tame(source)
+    tree = _tree(source)
+    layout = Layout(tree.root)
+    base = _base(layout, url)
+    metas = list(_metas(layout))
+    stated = dict(reversed(metas))
+    rules = directives.robot_rules(headers, metas)
+
+    relations = list(directives.header_relations(headers, url))
+    relations += islice(_relations(layout, base, encoding), _MAX_RELATIONS)
+    links = list(islice(_links(layout, base, encoding, relations), limits.MAX_LINKS + 1))
+    links += _fallback_links(layout, base, encoding)
+    links += (
+        Link(target, relation.title or "next")
+        for relation in relations
+        if relation.rel == "next" and (target := normalise(relation.url))
+    )
+
+    refresh = None
+    if found := directives.refresh_of(headers.get("refresh") or _refresh(layout)):
+        target = normalise(encode_query(found[1], encoding), base)
+        if target and target != url:
+            if found[0] <= _REDIRECT_SECONDS:
+                refresh = target
+            else:
+                links.append(Link(target, ""))
+
+    items = metadata.json_ld(layout.noted["script"])
+    if tree.root and "itemscope" in source:
+        items = chain(items, metadata.microdata(tree.root))
+    root = tree.root.attributes if tree.root else {}
+    follow = "nofollow" not in rules
+    return Document(
+        url=url,
+        title=_title(layout, stated),
+        language=directives.language_of(
+            root.get("lang"),
+            root.get("xml:lang"),
+            *map(stated.get, ("content-language", "dc.language", "citation_language", "og:locale")),
+            headers.get("content-language"),
+        ),
+        text=layout.text,
+        blocks=layout.blocks,
+        links=links if follow else (),
+        bold=layout.bold,
+        relations=relations,
+        sources=directives.sources_of(relations) if follow else (),
+        metadata=metadata.describe(metas, relations, items)
+        | metadata.opt_outs(headers, metas, rules),
+        canonical=directives.canonical_of(relations),
+        refresh=refresh,
+        noindex="noindex" in rules,
+        script_only=not (refresh or fetched.rendered) and is_shell(tree, layout),
+        reason=reason,
+    )
+
+
+def source_of(fetched: Fetched) -> tuple[str, str]:
+    """A page's markup and its encoding. A browser's DOM is UTF-8, whatever its `<meta>` says."""
+    content_type = fetched.headers.get("content-type", "")
+    return decode(fetched.body, "text/html; charset=utf-8" if fetched.rendered else content_type)
+
+
+def _tree(source: str) -> LexborHTMLParser:
+    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def _base(layout: Layout, url: str) -> str:
+    for node in layout.noted["base"]:
+        if "href" in (attributes := node.attributes):
+            base = resolve(attributes["href"] or "", url)
+            return base if base and not base.startswith(("data:", "javascript:")) else url
+    return url
+
+
+def _metas(layout: Layout) -> Iterator[tuple[str, str]]:
+    for node in layout.noted["meta"]:
+        attributes = node.attributes
+        name = attributes.get("name") or attributes.get("property") or attributes.get("http-equiv")
+        if name and (content := attributes.get("content")):
+            yield name.strip().lower(), content
+
+
+def _refresh(layout: Layout) -> str:
+    for node in layout.noted["meta"]:
+        attributes = node.attributes
+        if (attributes.get("http-equiv") or "").strip().lower() == "refresh":
+            # In `<noscript>` it leads away from a good page, to one that asks for scripts.
+            fallback = node.parent is not None and node.parent.tag == "noscript"
+            if not (fallback and any(not block.boilerplate for block in layout.blocks)):
+                return attributes.get("content") or ""
+    return ""
+
+
+def _title(layout: Layout, stated: dict[str, str]) -> str:
+    titles = chain(
+        (node.text() for node in layout.noted["title"]),
+        map(stated.get, ("og:title", "citation_title", "dc.title")),
+        (layout.text[b.start : b.end] for b in layout.blocks if b.tag in ("h1", "h2", "h3")),
+    )
+    return next(filter(None, map(label, titles)), "")
+
+
+def _relations(layout: Layout, base: str, encoding: str) -> Iterator[Relation]:
+    for node in layout.noted["link"]:
+        get = node.attributes.get
+        rel, href = get("rel") or "", get("href")
+        if href and _PRESENTATION.isdisjoint(rel.lower().split()):
+            href = encode_query(href, encoding)
+            yield from directives.relations_of(rel, href, base, get("type"), get("title"))
+
+
+def _links(layout: Layout, base: str, encoding: str, relations: list[Relation]) -> Iterator[Link]:
+    """The links that may be followed. A link to the licence is also added to `relations`."""
+    for anchor in layout.anchors:
+        node, start, end = anchor
+        attributes = node.attributes
+        name = "href" if node.tag in ("a", "area") else "src"
+        href = attributes.get(name)
+        # A link to a fragment leads nowhere new, and is the usual stand-in for a button.
+        if not href or href[0] == "#" or not (url := normalise(encode_query(href, encoding), base)):
+            continue
+        if rel := attributes.get("rel"):
+            words = rel.lower().replace(",", " ").split()
+            if "license" in words and len(relations) < _MAX_RELATIONS:
+                relations.append(Relation("license", url))
+            if "nofollow" in words:
+                continue
+        text = layout.text[start : min(end, start + limits.MAX_LABEL)].replace("\n", " ")
+        yield Link(url, text or _stand_in(anchor), start, end, block_at(layout.blocks, start))
+
+
+def _stand_in(anchor: Anchor) -> str:
+    """What to call a link that has no text."""
+    images = [node for node in anchor.node.traverse() if node.tag == "img"]
+    names = chain(
+        (image.attributes.get("alt") for image in images),
+        map(anchor.node.attributes.get, ("alt", "title", "aria-label")),
+    )
+    return next(filter(None, map(label, names)), "")
+
+
+def _fallback_links(layout: Layout, base: str, encoding: str) -> Iterator[Link]:
+    """The links in `<noframes>`, whose content a parser leaves as raw text."""
+    for node in layout.noted["noframes"][:1]:
+        inner = Layout(_tree(tame(node.text())[0]).root)
+        yield from (Link(link.url, link.anchor) for link in _links(inner, base, encoding, []))

@@ -1,0 +1,20 @@
+"""How much of a document is read. Going past a limit is always given as a reason."""
+
+MAX_LINKS = 50_000
+"""Also the most that the sitemap protocol allows in one file."""
+MAX_TEXT = 1_000_000
+MAX_TAGS = 500_000
+MAX_DEPTH = 1_000
+MAX_PDF_PAGES = 300
+MAX_XML_BYTES = 50 * 2**20
+"""The sitemap protocol's limit, which holds after unpacking."""
+MAX_XML_TAGS = 2_000_000
+
+MAX_LABEL = 300
+"""Titles and anchors are shortened to this many characters, with no reason given."""
+
+TOO_MANY_LINKS = f"too many links: only the first {MAX_LINKS:,} were read"
+TOO_MUCH_TEXT = f"too much text: only the first {MAX_TEXT:,} characters were read"
+TOO_MANY_TAGS = f"too many tags: only the first {MAX_TAGS:,} were read"
+TOO_DEEP = f"nested too deeply: elements below level {MAX_DEPTH:,} were flattened"
+TOO_MANY_PAGES = f"long PDF: only the first {MAX_PDF_PAGES} pages were read"

@@ -1,0 +1,132 @@
+"""Reads sitemaps and feeds as pages of links, so that their entries are scored like any link."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element
+
+from semcrawl.parse import limits
+from semcrawl.parse.directives import language_of
+from semcrawl.parse.document import Document, Link, Unreadable
+from semcrawl.parse.text import Lines, clean, label
+from semcrawl.parse.xml import local_name, parse_xml, unpack
+from semcrawl.urls import normalise, resolve, url_words
+
+_MAX_SUMMARY = 500
+_XML = "{http://www.w3.org/XML/1998/namespace}"
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_URL_LINE = re.compile(r"https?://\S+")
+_CDATA_OR_AMPERSAND = re.compile(
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL
+)
+
+
+class _Entry(NamedTuple):
+    url: str | None
+    title: str = ""
+    summary: str = ""
+
+
+def read_listing(url: str, body: bytes) -> Document:
+    """A sitemap, a sitemap index, or an RSS or Atom feed; gzipped or not."""
+    body = unpack(body)
+    if body[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"http") and (
+        listing := read_url_list(url, body.decode("utf-8-sig", "replace"))
+    ):
+        return listing
+    # A bare ampersand, or an entity of HTML, is the usual flaw of XML made from a template.
+    if not body.startswith((b"\xff\xfe", b"\xfe\xff")):
+        body = _CDATA_OR_AMPERSAND.sub(lambda m: b"&amp;" if m[0] == b"&" else m[0], body)
+    root = parse_xml(body)
+    name = local_name(root)
+    if name == "urlset":
+        return _listing(url, "sitemap", _sitemap_entries(root, url))
+    if name == "sitemapindex":
+        urls = (entry.url for entry in _sitemap_entries(root, url) if entry.url)
+        sources = list(islice(dict.fromkeys(urls), limits.MAX_LINKS))
+        return Document(url, "sitemap", sources=sources)
+    channel = root if name == "feed" else next(_children(root, "channel"), None)
+    if channel is None:
+        raise Unreadable(f"unreadable type: XML <{label(name)}> is neither a sitemap nor a feed")
+    base = resolve(root.get(f"{_XML}base", ""), url) or url
+    # RSS 1.0 has its items beside the channel.
+    items = _children(root if name == "RDF" else channel, "item", "entry")
+    return _listing(
+        url,
+        "feed",
+        (_feed_entry(item, base) for item in items),
+        title=label(_prose(channel, "title")),
+        language=language_of(root.get(f"{_XML}lang"), _text(channel, "language")),
+    )
+
+
+def read_url_list(url: str, source: str) -> Document | None:
+    """A sitemap in text form; None unless every line is a URL."""
+    lines = source.split(maxsplit=limits.MAX_LINKS + 1)[: limits.MAX_LINKS + 1]
+    if not lines or not all(map(_URL_LINE.fullmatch, lines)):
+        return None
+    return _listing(url, "sitemap", (_Entry(normalise(line)) for line in lines))
+
+
+def _listing(
+    url: str,
+    kind: Literal["sitemap", "feed"],
+    entries: Iterable[_Entry],
+    title: str = "",
+    language: str | None = None,
+) -> Document:
+    lines = Lines()
+    links = []
+    for target, name, summary in entries:
+        if not target:
+            continue
+        if anchor := label(name) or label(url_words(target)):
+            lines.add(f"{anchor} {summary[:_MAX_SUMMARY]}", "li")
+            start = lines.blocks[-1].start
+            links.append(Link(target, anchor, start, start + len(anchor), len(lines.blocks) - 1))
+        else:
+            links.append(Link(target, ""))
+        if len(links) > limits.MAX_LINKS:
+            break
+    return Document(url, kind, title, language, lines.text, lines.blocks, links)
+
+
+def _sitemap_entries(root: Element, base: str) -> Iterator[_Entry]:
+    for entry in _children(root, "url", "sitemap"):
+        if location := _text(entry, "loc"):
+            news = next(_children(entry, "news"), entry)
+            yield _Entry(normalise(location, base), _prose(news, "title"))
+
+
+def _feed_entry(item: Element, base: str) -> _Entry:
+    base = resolve(item.get(f"{_XML}base", ""), base) or base
+    hrefs = [
+        link.get("href") or (link.text or "").strip()
+        for link in _children(item, "link")
+        if link.get("rel", "alternate") == "alternate"
+    ]
+    hrefs += (
+        guid.text or ""
+        for guid in _children(item, "guid")
+        if guid.get("isPermaLink") != "false" and _URL_LINE.match((guid.text or "").strip())
+    )
+    href = next(filter(None, hrefs), None)
+    summary = _prose(item, "summary", "description") or _prose(item, "content", "encoded")
+    return _Entry(href and normalise(href, base), _prose(item, "title"), summary)
+
+
+def _children(parent: Element, *names: str) -> Iterator[Element]:
+    return (child for child in parent if local_name(child) in names)
+
+
+def _text(parent: Element, *names: str) -> str:
+    texts = (" ".join(child.itertext()).strip() for child in _children(parent, *names))
+    return next(filter(None, texts), "")
+
+
+def _prose(parent: Element, *names: str) -> str:
+    """The text of a field that may hold escaped HTML."""
+    source = _text(parent, *names)[: 8 * _MAX_SUMMARY]
+    return clean(html.unescape(_TAG.sub(" ", source)))

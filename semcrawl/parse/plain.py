@@ -1,0 +1,40 @@
+"""Reads plain text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from semcrawl.parse import limits
+from semcrawl.parse.document import Block, Document, Link
+from semcrawl.parse.text import Lines, block_at, label
+from semcrawl.urls import normalise, url_words
+
+_URL = re.compile(r"""https?://[^\s<>"]+""")
+
+
+def read_text(url: str, source: str) -> Document:
+    """A block for each paragraph, and the first line for a title."""
+    source = "\n".join(source.splitlines()).strip()
+    lines = Lines(re.split(r"\n\s*\n", source))
+    text = lines.text
+    return Document(
+        url=url,
+        kind="text",
+        title=label(source.partition("\n")[0]),
+        text=text,
+        blocks=lines.blocks,
+        links=list(islice(written_links(text, lines.blocks), limits.MAX_LINKS + 1)),
+    )
+
+
+def written_links(text: str, blocks: Sequence[Block]) -> Iterator[Link]:
+    """The URLs that are spelt out in a text, without the punctuation around them."""
+    for match in _URL.finditer(text):
+        written = match[0].rstrip(".,;:!?'*")
+        for opener, closer in ("()", "[]"):
+            if written.endswith(closer) and written.count(closer) > written.count(opener):
+                written = written[:-1].rstrip(".,;:!?")
+        if url := normalise(written):
+            start = match.start()
+            block = block_at(blocks, start)
+            yield Link(url, label(url_words(url)), start, start + len(written), block)

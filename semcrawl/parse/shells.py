@@ -1,0 +1,47 @@
+"""Tells a page that scripts have yet to fill from one that just has little to say."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from semcrawl.parse.layout import Layout
+
+_MAX_TEXT = 200
+"""A page with more content than this is worth reading as it is."""
+_MOUNT_POINTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, #application, app-root, "
+    "[ng-app], [ng-view], [data-reactroot]"
+)
+_PLEA = re.compile(
+    r"(?:enable|requires?|turn on|activate|needs?|without)\W+(?:\w+\W+){0,3}javascript"
+    r"|javascript\W+(?:\w+\W+){0,3}(?:required|enabled|disabled|needed)",
+    re.IGNORECASE,
+)
+_WAITING = re.compile(r"\W*(?:loading|please wait|just a moment)\b.{0,30}", re.IGNORECASE)
+
+
+def is_shell(tree: LexborHTMLParser, layout: Layout) -> bool:
+    """Whether the page runs scripts, shows next to nothing, and has a sign of awaiting more."""
+    if not any(map(_runs, layout.noted["script"])):
+        return False
+    content = [block for block in layout.blocks if not block.boilerplate]
+    if sum(block.end - block.start for block in content) > _MAX_TEXT:
+        return False
+    # Some sites serve the whole page in `<noscript>`, for readers like this one.
+    if len(layout.text) > 10 * _MAX_TEXT or tree.css_first("frameset"):
+        return False
+    if any(not node.text(strip=True) for node in tree.css(_MOUNT_POINTS)):
+        return True
+    lines = [layout.text[block.start : block.end] for block in content if block.tag != "h1"]
+    if any(map(_WAITING.fullmatch, lines)):
+        return True
+    if layout.anchors:
+        return len(layout.anchors) <= 2 and bool(_PLEA.search(layout.text))
+    if _PLEA.search(layout.text):
+        return True
+    return not lines and not tree.css_first("body :is(img, video, object, embed, applet, form)")
+
+
+def _runs(script: LexborNode) -> bool:
+    kind = (script.attributes.get("type") or "module").lower()
+    return kind == "module" or "script" in kind

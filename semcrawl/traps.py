@@ -1,0 +1,240 @@
+"""Ends the crawl of URL spaces that have no end: calendars, facets and paths that keep growing.
+
+How many URLs share a pattern says nothing, since a catalogue has thousands. So only patterns with
+a mark of endlessness get a budget of requests, and a list earns its budget back by leading to
+pages that are worth having.
+"""
+
+import re
+from collections import Counter, OrderedDict
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+MAX_VARIANTS = 40
+MAX_URL_LENGTH = 4096
+MAX_SEGMENTS = 20
+MAX_REPEATS = 3
+"""How often one word may be a segment of a path."""
+_LONG_DESCENT = 8
+"""A page whose ancestors were all visited for this many levels up is suspect."""
+_MEMORY = 100_000
+
+_FACET = re.compile(
+    r"f[.\[_]|fq$|.*(?:facet|filter|refine)|(?:selected|active)_?f|[a-z_]+\[\d*\]$", re.IGNORECASE
+)
+_PAGE_KEY = re.compile(r"(?:\w*[._])?(?:page|paged|pg|pagenum|pageno|offset|start|skip|cursor)")
+_PAGE_PATH = re.compile(r"/page[/-]?\d+(?=/?$|\.\w+$)")
+
+_YEAR, _MONTH, _DAY = r"[12]\d{3}", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
+_DATE = (
+    rf"(?:{_YEAR}[-/_.](?:{_MONTH}(?:[-/_.]{_DAY})?|w\d\d?)|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}"
+    r"|(?:19|2\d)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+    rf"|{_YEAR}[-/](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{{0,6}}(?:[-/]{_DAY})?)"
+)
+_DATE_VALUE = re.compile(rf"{_DATE}(?:[t +][\d:.z+-]*)?")
+_DATE_PATH = re.compile(rf"(?<=[/-]){_DATE}(?=(?:/(?:index|day|week|month|list)?)?(?:\.[a-z]+)?$)")
+_DATE_INSIDE = re.compile(rf"(?<=/){_DATE}(?=/.)")
+_DATE_KEY = re.compile(r"(?:\w*[._-])?(?:year|yr|month|mon?|week|day|date)")
+_CALENDAR = re.compile(r"[ck]alend[ae]r|calendrier|\bcal\b|agenda")
+_CALENDAR_PATH = re.compile(r"(/(?:[ck]alend\w+|cal|agenda|year|month|week|day))(?:/-?\d+)+(?=/?$)")
+_ID_KEY = re.compile(r".*id|p|item|event|record|no|nr")
+_NUMBER = re.compile(r"-?\d+")
+
+Kind = Literal["calendar", "facets", "growing path", "fruitless list"]
+
+
+class _Pattern(NamedTuple):
+    """A family of URLs that share a budget."""
+
+    kind: Kind
+    host: str
+    shape: str
+
+
+class _Url(NamedTuple):
+    host: str
+    path: str
+    query: tuple[tuple[str, str], ...]
+
+
+class Traps:
+    """Decides from the visits so far whether a URL is one more step into a trap."""
+
+    def __init__(self, max_variants: int = MAX_VARIANTS) -> None:
+        self._max_variants = max_variants
+        self._spent = _Recent()
+        self._visited = _Recent()
+        self._finds = _Recent()
+        """Fruitful pages by host, and that number when each list was last visited."""
+
+    def refusal(self, url: str) -> str | None:
+        """The reason not to request this URL, if there is one."""
+        if len(url) > MAX_URL_LENGTH:
+            return f"trap: a URL of more than {MAX_URL_LENGTH:,} characters"
+        parts = _split(url)
+        segments = _segments(parts.path)
+        if len(segments) > MAX_SEGMENTS:
+            return f"trap: a path of more than {MAX_SEGMENTS} segments"
+        if len(segments) > MAX_REPEATS and max(_words(segments).values(), default=0) > MAX_REPEATS:
+            return "trap: a path that repeats itself"
+        for pattern in self._patterns(parts):
+            if self._used(pattern) >= self._max_variants:
+                where = f"{pattern.host}{pattern.shape}"
+                return f"trap: {pattern.kind} at {where}, after {self._max_variants} requests"
+        return None
+
+    def record(self, url: str, fruitful: bool) -> None:
+        """Note a visit. It was fruitful if the page was relevant and no duplicate."""
+        parts = _split(url)
+        patterns = list(self._patterns(parts))
+        for pattern in patterns:
+            self._spent.put(pattern, self._used(pattern) + 1)
+            if pattern.kind == "fruitless list":
+                self._finds.put(pattern, self._finds.get(parts.host))
+        self._visited.put(_identity(parts), 1)
+        if fruitful and all(pattern.kind == "fruitless list" for pattern in patterns):
+            self._finds.put(parts.host, self._finds.get(parts.host) + 1)
+            # A find under a date shows that the pages for dates are an archive's index.
+            if date := _DATE_INSIDE.search(parts.path):
+                archive = _Pattern("calendar", parts.host, parts.path[: date.start()] + "*")
+                self._spent.put(archive, max(0, self._spent.get(archive) - 3))
+
+    def _used(self, pattern: _Pattern) -> int:
+        listing = pattern.kind == "fruitless list"
+        if listing and self._finds.get(pattern) != self._finds.get(pattern.host):
+            return 0
+        return self._spent.get(pattern)
+
+    def _patterns(self, url: _Url) -> Iterator[_Pattern]:
+        if shape := _calendar(url):
+            yield _Pattern("calendar", url.host, shape)
+        if shape := self._facets(url):
+            yield _Pattern("facets", url.host, shape)
+        if shape := self._growing_path(url):
+            yield _Pattern("growing path", url.host, shape)
+        unpaged = _unpaged(url)
+        if unpaged != url:
+            yield _Pattern("fruitless list", url.host, _show(unpaged))
+
+    def _facets(self, url: _Url) -> str | None:
+        """The search that this URL narrows, if it is a new way to narrow it."""
+        if not url.query:
+            return None
+        unpaged = _unpaged(url)
+        # Later pages of a list that was let in are not new variants.
+        if unpaged != url and self._visited.get(_identity(unpaged)):
+            return None
+        counts = Counter(key for key, _ in url.query)
+        facets = {key for key, count in counts.items() if count > 1 or _FACET.match(key)}
+        if facets:
+            identifiers = tuple(pair for pair in unpaged.query if pair[0] not in facets)
+            if unpaged == url or len(facets) > 1 or max(counts.values()) > 1:
+                ids = tuple(pair for pair in identifiers if _ID_KEY.fullmatch(pair[0]))
+                return _show(unpaged._replace(query=ids))
+        return unpaged.path if self._grown(unpaged, 2) else None
+
+    def _grown(self, url: _Url, steps: int) -> bool:
+        """Whether visited URLs lead up to this one by adding a parameter, `steps` times over."""
+        if not steps:
+            return True
+        if len(url.query) <= steps:
+            return False
+        for index in range(len(url.query))[-16:]:
+            shorter = url._replace(query=url.query[:index] + url.query[index + 1 :])
+            if self._visited.get(_identity(shorter)) and self._grown(shorter, steps - 1):
+                return True
+        return False
+
+    def _growing_path(self, url: _Url) -> str | None:
+        segments = _segments(url.path)
+        if len(segments) < 4:
+            return None
+        descent = 0
+        for depth in range(len(segments) - 1, 0, -1):
+            if not self._visited.get(_identity(_Url(url.host, "/".join(segments[:depth]), ()))):
+                break
+            descent += 1
+        words = _words(segments)
+        if (
+            words.total() - len(words) >= 3
+            or (descent >= 3 and len(segments) - len(set(segments)) >= 2)
+            or descent >= _LONG_DESCENT
+        ):
+            return f"/{segments[0]}/*"
+        return None
+
+
+class _Recent:
+    """Counts by key, of which only the most recently written are remembered."""
+
+    def __init__(self) -> None:
+        self._counts: OrderedDict[int, int] = OrderedDict()
+
+    def get(self, key: Hashable) -> int:
+        return self._counts.get(hash(key), 0)
+
+    def put(self, key: Hashable, count: int) -> None:
+        self._counts[digest := hash(key)] = count
+        self._counts.move_to_end(digest)
+        if len(self._counts) > _MEMORY:
+            self._counts.popitem(last=False)
+
+
+def _split(url: str) -> _Url:
+    address, _, query = url.lower().partition("?")
+    host, _, path = address.partition("://")[2].partition("/")
+    pairs = (pair.partition("=") for pair in query.split("&") if pair)
+    return _Url(host, f"/{path}", tuple((unquote(key), value) for key, _, value in pairs))
+
+
+def _segments(path: str) -> list[str]:
+    return path[1:].removesuffix("/").split("/")
+
+
+def _words(segments: list[str]) -> Counter[str]:
+    """Numbers repeat in honest paths, such as `/1/1/1` for a volume, an issue and an article."""
+    return Counter(segment for segment in segments if not segment.isdigit())
+
+
+def _identity(url: _Url) -> Hashable:
+    return url.host, url.path.strip("/"), tuple(sorted(url.query))
+
+
+def _show(url: _Url) -> str:
+    query = "&".join(f"{quote(key, safe='[]')}={value}" for key, value in sorted(url.query))
+    return f"{url.path}?{query}" if query else url.path
+
+
+def _unpaged(url: _Url) -> _Url:
+    """The URL without its page number. `page=About` names a page, and is kept."""
+    query = tuple(
+        (key, value)
+        for key, value in url.query
+        if not (_PAGE_KEY.fullmatch(key) and (value.isdigit() or key == "cursor"))
+    )
+    return _Url(url.host, _PAGE_PATH.sub("", url.path), query)
+
+
+def _calendar(url: _Url) -> str | None:
+    """The URL with a star for its date, if a date is all that tells it from its neighbours."""
+    path = _DATE_PATH.sub("*", url.path)
+    if path == url.path:
+        path = _CALENDAR_PATH.sub(r"\1/*", path)
+    named = bool(url.query and _CALENDAR.search(url.path))
+    rest = tuple(pair for pair in url.query if not _is_date(*pair, in_calendar=named))
+    if path == url.path and rest == url.query:
+        return None
+    # Later pages of one day's list are not new dates.
+    if not named and _unpaged(url).query != url.query:
+        return None
+    # A day, its month and its week are views of one calendar.
+    return _show(_Url(url.host, re.sub(r"\*.*", "*", path), rest))
+
+
+def _is_date(key: str, value: str, *, in_calendar: bool) -> bool:
+    if _ID_KEY.fullmatch(key):
+        return False
+    if _DATE_VALUE.fullmatch(unquote(value)):
+        return True
+    return bool(_NUMBER.fullmatch(value) and (in_calendar or _DATE_KEY.fullmatch(key)))
