@@ -11,3 +11,7 @@ class StoreRefusal(StoreError):
 
 class QueryError(StoreRefusal):
     """A query is malformed, or asks for more than reading the graph."""
+
+
+class MissingCrawl(StoreRefusal):
+    """The store does not hold the crawl: it was deleted, and another may have taken its name."""

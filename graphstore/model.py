@@ -121,7 +121,7 @@ class Batch:
     pages: dict[str, Page] = field(default_factory=dict)
     """Written after `entries`, whatever was there: each replaces its node and ends its claim."""
     links: dict[str, Sequence[Link]] = field(default_factory=dict)
-    """By source, which is in `pages`: each list replaces all the links of that page."""
+    """By source, in `pages` or stored: each list replaces all the links of that page."""
     memos: dict[str, Any] = field(default_factory=dict)
     """JSON values that the crawler wants back on resume, by name."""
 
@@ -233,6 +233,7 @@ class Counts:
     """How many pages a crawl holds."""
 
     states: Mapping[State, int]
+    """A state that no page is in is left out."""
     relevant: int
     """Fetched pages that are relevant."""
     reasons: Mapping[tuple[State, str], int]

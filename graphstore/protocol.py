@@ -22,12 +22,14 @@ from graphstore.model import (
 class Store(Protocol):
     """One crawl's graph. Any thread may call it, one at a time.
 
-    Both stores give equal results in equal order, floats included.
+    Both stores give equal results in equal order, floats included. An edge to a page or a
+    concept that the store does not hold is left out. Lone surrogates in text become U+FFFD.
     """
 
     def info(self) -> CrawlInfo: ...
 
-    def put_info(self, info: CrawlInfo) -> None: ...
+    def put_info(self, info: CrawlInfo) -> None:
+        """Replace the `Crawl` node with one of the same name and id."""
 
     def memo(self, name: str) -> Any:
         """The value last committed under this name, or None."""
@@ -38,7 +40,10 @@ class Store(Protocol):
         """The best unclaimed queued URL of each of these hosts (or all) that has one."""
 
     def claim(self, wanted: Mapping[str, int]) -> list[Entry]:
-        """Take up to so many of each host's best queued URLs. They stay queued until committed."""
+        """Take up to so many of each host's best queued URLs. They stay queued until committed.
+
+        They come host by host, as asked, and the best first.
+        """
 
     def release(self, urls: Collection[str] | None = None) -> None:
         """Give these claims (or all) back to the frontier."""
@@ -56,6 +61,9 @@ class Store(Protocol):
 
         Safe from another process while a crawl runs. Adds one to the memo `steered`.
         """
+
+    def steered(self) -> dict[str, float | None]:
+        """The steering that still holds, as `steer` takes it. A URL's `Page` ends its steering."""
 
     def counts(self) -> Counts: ...
 

@@ -1,0 +1,55 @@
+"""Copies a crawl from one store to another."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import TypeVar
+
+from graphstore.model import Batch, Content, Page
+from graphstore.protocol import Store
+
+T = TypeVar("T")
+
+PAGES_PER_BATCH = 250
+LINKS_PER_BATCH = 5000
+
+
+def copy_store(source: Store, target: Store) -> None:
+    """Stream everything into `target`, which is newly created. No crawler may be running.
+
+    The target works out the in-link evidence from the links, to the same figures.
+    """
+    target.put_concepts(source.concepts())
+    # Every URL comes first, because an edge needs both its ends.
+    for pages in _chunks(source.pages(text=False), LINKS_PER_BATCH):
+        target.commit(Batch(entries={page.entry.url: page.entry for page in pages}))
+    for pages in _chunks(filter(_is_more_than_entry, source.pages()), PAGES_PER_BATCH):
+        target.commit(Batch(pages={page.entry.url: page for page in pages}))
+    _copy_links(source, target)
+    target.put_lattice(source.lattice())
+    target.put_registry(source.registry())
+    if steered := source.steered():
+        target.steer(steered)
+    target.commit(Batch(memos=source.memos()))
+
+
+def _copy_links(source: Store, target: Store) -> None:
+    batch, size = Batch(), 0
+    for url, links in groupby(source.links(), key=lambda link: link.source):
+        batch.links[url] = list(links)
+        size += len(batch.links[url])
+        if size >= LINKS_PER_BATCH:
+            target.commit(batch)
+            batch, size = Batch(), 0
+    target.commit(batch)
+
+
+def _is_more_than_entry(page: Page) -> bool:
+    return bool(
+        page.content != Content() or page.mentions or page.redirects_to or page.duplicate_of
+    )
+
+
+def _chunks(values: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(values)
+    while chunk := list(islice(remaining, size)):
+        yield chunk

@@ -1,0 +1,135 @@
+"""The SQL that writes and reads pages, their links and their mentions."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from sqlite3 import Connection
+from typing import Any
+
+from graphstore import rows
+from graphstore.model import Batch, Link, Page
+from graphstore.rows import Row
+from graphstore.values import clean, to_json
+
+CHUNK = 500
+"""How many values go into one statement, and how many pages are read at a time."""
+
+_HOT = 3
+"""So many of the first columns of `rows.CONTENT` are kept in the `page` table."""
+
+
+def _columns(names: Iterable[str], table: str = "") -> str:
+    return ", ".join(f'{table}"{name}"' for name in names)
+
+
+def _overwrite(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}" = excluded."{name}"' for name in names)
+
+
+def marks(values: Sequence[Any]) -> str:
+    """A placeholder for each value."""
+    return ", ".join("?" * len(values))
+
+
+ENTRY = _columns(rows.ENTRY + rows.INLINKS, "page.")
+
+_PAGE_COLUMNS = rows.ENTRY + rows.CONTENT[:_HOT]
+_ID_OF = "(SELECT id FROM page WHERE url = ?)"
+
+_PUT_ENTRY = f"""
+INSERT INTO page ({_columns(rows.ENTRY)}) VALUES ({marks(rows.ENTRY)})
+ON CONFLICT (url) DO UPDATE SET {_overwrite(n for n in rows.ENTRY if n not in ("url", "order"))}
+WHERE state IN ('queued', 'skipped') AND NOT steered
+"""
+_PUT_PAGE = f"""
+INSERT INTO page ({_columns(_PAGE_COLUMNS)}) VALUES ({marks(_PAGE_COLUMNS)})
+ON CONFLICT (url) DO UPDATE SET {_overwrite(_PAGE_COLUMNS[1:])}, claimed = 0, steered = 0
+"""
+_PUT_CONTENT = f"""
+REPLACE INTO content (page, redirects_to, duplicate_of, {_columns(rows.CONTENT[_HOT:])})
+VALUES (?, {_ID_OF}, {_ID_OF}, {marks(rows.CONTENT[_HOT:])})
+"""
+_PUT_MENTION = """
+INSERT INTO mention SELECT ?1, ?2, id, ?4, ?5, ?6, ?7 FROM node
+WHERE label = 'Concept' AND name = ?3
+"""
+_PUT_LINK = "INSERT INTO link SELECT ?1, ?2, id, ?4, ?5 FROM page WHERE url = ?3"
+
+
+def write_batch(db: Connection, batch: Batch) -> None:
+    db.executemany(_PUT_ENTRY, map(rows.entry_row, batch.entries.values()))
+    contents = [(page, rows.content_row(page.content)) for page in batch.pages.values()]
+    db.executemany(
+        _PUT_PAGE, [(*rows.entry_row(page.entry), *row[:_HOT]) for page, row in contents]
+    )
+    for page, row in contents:
+        (id_,) = db.execute(f"SELECT {_ID_OF}", [clean(page.entry.url)]).fetchone()
+        db.execute(
+            _PUT_CONTENT, (id_, clean(page.redirects_to), clean(page.duplicate_of), *row[_HOT:])
+        )
+        db.execute("DELETE FROM mention WHERE page = ?", [id_])
+        db.executemany(
+            _PUT_MENTION,
+            [
+                (id_, at, *head, str(starts), str(ends))
+                for at, (*head, starts, ends) in enumerate(rows.mention_rows(page))
+            ],
+        )
+    for source, links in batch.links.items():
+        (id_,) = db.execute(f"SELECT {_ID_OF}", [clean(source)]).fetchone()
+        if id_ is not None:
+            db.execute("DELETE FROM link WHERE source = ?", [id_])
+            db.executemany(
+                _PUT_LINK, [(id_, at, *row) for at, row in enumerate(rows.link_rows(links))]
+            )
+    db.executemany(
+        "REPLACE INTO memo VALUES (?, ?)",
+        [(clean(name), to_json(value)) for name, value in batch.memos.items()],
+    )
+
+
+def read_pages(db: Connection, ids: Sequence[int], *, text: bool) -> list[Page]:
+    """The pages with these ids, in that order."""
+    mentions = defaultdict(list)
+    for page, *head, starts, ends in db.execute(
+        f"""SELECT page, name, weight, evidence, starts, ends
+        FROM mention JOIN node ON node.id = concept
+        WHERE page IN ({marks(ids)}) ORDER BY page, mention.position""",
+        ids,
+    ):
+        mentions[page].append(rows.read_mention((*head, json.loads(starts), json.loads(ends))))
+    content = ", ".join(name if text or name != "text" else "NULL" for name in rows.CONTENT)
+    split = len(rows.CONTENT)
+    pages = {
+        id_: Page(
+            rows.read_entry(row[split:]),
+            rows.read_content(row[:split]),
+            tuple(mentions[id_]),
+            redirects_to,
+            duplicate_of,
+        )
+        for id_, redirects_to, duplicate_of, *row in db.execute(
+            f"""SELECT id,
+                (SELECT url FROM page WHERE id = redirects_to),
+                (SELECT url FROM page WHERE id = duplicate_of), {content}, {ENTRY}
+            FROM page LEFT JOIN content ON content.page = id WHERE id IN ({marks(ids)})""",
+            ids,
+        )
+    }
+    return [pages[id_] for id_ in ids]
+
+
+def read_links(db: Connection, condition: str, values: Row) -> list[Link]:
+    """The links that meet a condition on `link`, `s` (the source) and `t` (the target)."""
+    found = db.execute(
+        f"""SELECT s.url, t.url, anchor, score
+        FROM link JOIN page s ON s.id = link.source JOIN page t ON t.id = link.target
+        WHERE {condition}
+        ORDER BY s.seq IS NULL, coalesce(s.seq, s."order"), s.url, position""",
+        values,
+    )
+    return [Link(*row) for row in found]
+
+
+def chunks(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    return (values[start : start + CHUNK] for start in range(0, len(values), CHUNK))

@@ -1,0 +1,94 @@
+"""The SQLite file that holds a crawl: its connection, its transactions and its errors."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphstore.errors import StoreError
+
+FILE_NAME = "graph.sqlite"
+BUSY_SECONDS = 60
+
+# With WAL, NORMAL survives the death of the process. A power cut may cost the last commits, whole.
+_PRAGMAS = """
+PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -131072;
+PRAGMA wal_autocheckpoint = 8192;
+PRAGMA journal_size_limit = 67108864;
+PRAGMA temp_store = MEMORY;
+"""
+
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "the disk is full. Make room, then resume: no committed page is lost",
+    sqlite3.SQLITE_IOERR: "the disk failed or is full. Mend that, then resume",
+    sqlite3.SQLITE_BUSY: "another program has locked it. Close that program",
+    sqlite3.SQLITE_CORRUPT: "it is damaged. Restore it from a backup",
+    sqlite3.SQLITE_NOTADB: "it is damaged. Restore it from a backup",
+    sqlite3.SQLITE_READONLY: "it is read-only. Copy the crawl's folder to where you may write",
+    sqlite3.SQLITE_CANTOPEN: "it does not open. Check that you may write in its folder",
+}
+
+
+class Record:
+    """A connection to an existing file. All use of it goes through a transaction."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        with self._errors():
+            self._db = sqlite3.connect(
+                f"{self.path.as_uri()}?mode=rw",
+                uri=True,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
+            try:
+                self._db.executescript(_PRAGMAS)
+            except sqlite3.Error:
+                self._db.close()
+                raise
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view, which holds up no writer."""
+        with self._transaction("BEGIN") as db:
+            yield db
+
+    @contextmanager
+    def writing(self, *, changes_graph: bool = True) -> Iterator[sqlite3.Connection]:
+        """Changes that commit together. Claims are no part of the graph that queries see."""
+        with self._transaction("BEGIN IMMEDIATE") as db:
+            yield db
+            if changes_graph:
+                # Random, so that no other history of this crawl (a backup) has the same one.
+                db.execute("UPDATE crawl SET revision = random()")
+
+    @contextmanager
+    def outside_transaction(self) -> Iterator[sqlite3.Connection]:
+        """For scripts that bring their own BEGIN and COMMIT."""
+        with self._errors():
+            yield self._db
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._errors():
+            try:
+                self._db.execute(begin)
+                yield self._db
+                self._db.commit()
+            finally:
+                self._db.rollback()
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            raise StoreError(
+                f"Cannot use {self.path}: {_ADVICE.get(primary_code, error)}."
+            ) from error

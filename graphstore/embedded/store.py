@@ -1,0 +1,356 @@
+"""The `Store` in a crawl's folder."""
+
+import json
+import shutil
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Self
+
+from graphstore import rows
+from graphstore.catalogue import Catalogue, Edge, Node, fields_of, other_label, properties_of
+from graphstore.embedded import tables
+from graphstore.embedded.pages import (
+    CHUNK,
+    ENTRY,
+    chunks,
+    marks,
+    read_links,
+    read_pages,
+    write_batch,
+)
+from graphstore.embedded.record import FILE_NAME, Record
+from graphstore.embedded.tables import WAITING
+from graphstore.errors import MissingCrawl, StoreError, StoreRefusal
+from graphstore.migrations import migrate
+from graphstore.model import Answer, Batch, Counts, CrawlInfo, Entry, Head, Link, Page, State
+from graphstore.values import clean, finite, to_json
+
+if TYPE_CHECKING:
+    from graphstore.embedded.mirror import Mirror
+
+MIRROR_FOLDER = "cypher-cache"
+
+_BEST = 'ORDER BY priority DESC, "order" LIMIT ?'
+_OF_HOST = f"FROM page INDEXED BY page_by_host WHERE {WAITING} AND host"
+
+
+class EmbeddedStore(Catalogue):
+    """See `graphstore.protocol.Store` for what each method promises."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    @classmethod
+    def create(cls, folder: Path, info: CrawlInfo) -> Self:
+        path = folder / FILE_NAME
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            path.touch(exist_ok=False)
+        except OSError as error:
+            if path.exists():
+                raise StoreRefusal(
+                    f"{folder} already holds a crawl. Resume it, or choose another folder."
+                ) from None
+            raise StoreError(f"Cannot write in {folder}: {error.strerror}.") from error
+        store = cls(Record(path))
+        try:
+            with store._record.outside_transaction() as db:
+                db.executescript(f"PRAGMA journal_mode = WAL; BEGIN; {tables.TABLES}")
+                _write_info(db, info)
+                db.commit()
+        except BaseException:
+            store.delete()
+            raise
+        return store
+
+    @classmethod
+    def open(cls, folder: Path, crawl_id: str) -> Self:
+        path = folder / FILE_NAME
+        if not path.is_file():
+            raise MissingCrawl(f"{folder} holds no crawl: {FILE_NAME} is missing.")
+        store = cls(Record(path))
+        try:
+            with store._record.outside_transaction() as db:
+                if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'crawl'").fetchall():
+                    raise MissingCrawl(f"{folder} holds no crawl: {FILE_NAME} is empty.")
+                [(version,)] = db.execute("SELECT format_version FROM crawl")
+                migrate(db, version, tables.MIGRATIONS, f"The crawl in {folder}")
+            if store.info().id != crawl_id:
+                raise MissingCrawl(f"{path} belongs to a different crawl than its folder does.")
+        except BaseException:
+            store.close()
+            raise
+        return store
+
+    def info(self) -> CrawlInfo:
+        [(version, properties)] = self._select("SELECT format_version, properties FROM crawl")
+        return CrawlInfo(**fields_of("Crawl", json.loads(properties) | {"format_version": version}))
+
+    def put_info(self, info: CrawlInfo) -> None:
+        with self._record.writing() as db:
+            _write_info(db, info)
+
+    def memo(self, name: str) -> Any:
+        found = self._select("SELECT value FROM memo WHERE name = ?", [clean(name)])
+        return json.loads(found[0][0]) if found else None
+
+    def memos(self) -> dict[str, Any]:
+        found = self._select("SELECT name, value FROM memo ORDER BY name")
+        return {name: json.loads(value) for name, value in found}
+
+    def heads(self, hosts: Collection[str] | None = None) -> dict[str, Head]:
+        heads = {}
+        with self._record.reading() as db:
+            for host in _waiting_hosts(db) if hosts is None else sorted(hosts):
+                for priority, order, pinned in db.execute(
+                    f'SELECT priority, "order", pinned {_OF_HOST} = ? {_BEST}', [clean(host), 1]
+                ):
+                    heads[host] = Head(priority, order, bool(pinned))
+        return heads
+
+    def claim(self, wanted: Mapping[str, int]) -> list[Entry]:
+        self._mirror.announce_crawler()
+        with self._record.writing(changes_graph=False) as db:
+            found = [
+                row
+                for host, count in wanted.items()
+                for row in db.execute(
+                    f"SELECT id, {ENTRY} {_OF_HOST} = ? {_BEST}", [clean(host), max(count, 0)]
+                )
+            ]
+            db.executemany("UPDATE page SET claimed = 1 WHERE id = ?", [row[:1] for row in found])
+        return [rows.read_entry(row[1:]) for row in found]
+
+    def release(self, urls: Collection[str] | None = None) -> None:
+        with self._record.writing(changes_graph=False) as db:
+            if urls is None:
+                db.execute("UPDATE page SET claimed = 0 WHERE claimed = 1")
+            else:
+                db.executemany(
+                    "UPDATE page SET claimed = 0 WHERE url = ?", [[clean(url)] for url in urls]
+                )
+
+    def entries(self, urls: Collection[str]) -> dict[str, Entry]:
+        stored = {url: clean(url) for url in urls}
+        with self._record.reading() as db:
+            found = {
+                row[0]: rows.read_entry(row)
+                for chunk in chunks(list(stored.values()))
+                for row in db.execute(
+                    f"SELECT {ENTRY} FROM page WHERE url IN ({marks(chunk)})", chunk
+                )
+            }
+        return {url: found[key] for url, key in stored.items() if key in found}
+
+    def queued(self, limit: int, *, after: int | None = None) -> list[Entry]:
+        if after is None:
+            found = self._select(f"SELECT {ENTRY} FROM page WHERE {WAITING} {_BEST}", [limit])
+        else:
+            found = self._select(
+                f"""SELECT {ENTRY} FROM page INDEXED BY page_by_order
+                WHERE {WAITING} AND "order" > ? ORDER BY "order" LIMIT ?""",
+                [after, limit],
+            )
+        return [rows.read_entry(row) for row in found]
+
+    def commit(self, batch: Batch) -> None:
+        with self._record.writing(
+            changes_graph=bool(batch.entries or batch.pages or batch.links)
+        ) as db:
+            write_batch(db, batch)
+
+    def steer(self, priorities: Mapping[str, float | None]) -> int:
+        with self._record.writing() as db:
+            changed = db.executemany(
+                """UPDATE page SET
+                    steered = 1, pinned = 1, priority = coalesce(?2, priority),
+                    state = CASE WHEN ?2 IS NULL THEN 'skipped' ELSE 'queued' END,
+                    reason = CASE WHEN ?2 IS NULL THEN ?3 END
+                WHERE url = ?1 AND (state = 'queued' OR steered)""",
+                [
+                    (clean(url), None if priority is None else finite(priority), rows.STEERED_AWAY)
+                    for url, priority in priorities.items()
+                ],
+            ).rowcount
+            db.execute(
+                """INSERT INTO memo VALUES ('steered', 1)
+                ON CONFLICT (name) DO UPDATE SET value = value + 1"""
+            )
+        return changed
+
+    def steered(self) -> dict[str, float | None]:
+        return dict(
+            self._select(
+                """SELECT url, CASE state WHEN 'queued' THEN priority END
+                FROM page WHERE steered ORDER BY "order" """
+            )
+        )
+
+    def counts(self) -> Counts:
+        return rows.read_counts(
+            self._select(
+                "SELECT state, reason, count(*), count(nullif(relevant, 0)) FROM page GROUP BY 1, 2"
+            )
+        )
+
+    def page(self, url: str) -> Page | None:
+        with self._record.reading() as db:
+            found = db.execute("SELECT id FROM page WHERE url = ?", [clean(url)]).fetchone()
+            return read_pages(db, found, text=True)[0] if found else None
+
+    def pages(
+        self,
+        states: Collection[State] | None = None,
+        *,
+        concepts: Collection[str] | None = None,
+        min_relevance: float | None = None,
+        text: bool = True,
+    ) -> Iterator[Page]:
+        conditions: list[str] = []
+        values: list[Any] = []
+        if states is not None:
+            conditions.append(f"state IN ({marks(list(states))})")
+            values.extend(states)
+        if min_relevance is not None:
+            conditions.append("relevance >= ?")
+            values.append(min_relevance)
+        if concepts is not None:
+            # The plus makes SQLite walk a page's few mentions, not the many concepts.
+            conditions.append(
+                f"""EXISTS (SELECT 1 FROM mention WHERE mention.page = page.id
+                AND +concept IN ({", ".join(map(str, self._concept_ids(concepts)))}))"""
+            )
+        for ids in self._walk(" AND ".join(conditions) or "true", values):
+            with self._record.reading() as db:
+                pages = read_pages(db, ids, text=text)
+            yield from pages
+
+    def links(self, *, source: str | None = None, target: str | None = None) -> Iterator[Link]:
+        ends = {end: clean(url) for end, url in [("s", source), ("t", target)] if url is not None}
+        selections: Iterator[tuple[str, Sequence[Any]]]
+        if ends:
+            condition = " AND ".join(f"{end}.url = ?" for end in ends)
+            selections = iter([(condition, list(ends.values()))])
+        else:
+            sources = self._walk("EXISTS (SELECT 1 FROM link WHERE source = page.id)", [])
+            selections = ((f"source IN ({marks(ids)})", ids) for ids in sources)
+        for condition, values in selections:
+            with self._record.reading() as db:
+                links = read_links(db, condition, values)
+            yield from links
+
+    def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
+        return self._mirror.query(cypher, {**parameters, "crawl": self.info().name}, timeout)
+
+    def delete(self) -> None:
+        self.close()
+        path = self._record.path
+        try:
+            for suffix in ("", "-wal", "-shm"):
+                path.with_name(path.name + suffix).unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(f"Cannot delete {error.filename}: {error.strerror}.") from error
+        shutil.rmtree(path.parent / MIRROR_FOLDER, ignore_errors=True)
+
+    def close(self) -> None:
+        if "_mirror" in vars(self):
+            self._mirror.close()
+        self._record.close()
+
+    @cached_property
+    def _mirror(self) -> "Mirror":
+        from graphstore.embedded.mirror import Mirror
+
+        return Mirror(self._record, self._record.path.parent / MIRROR_FOLDER)
+
+    def _select(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
+        with self._record.reading() as db:
+            return db.execute(sql, values).fetchall()
+
+    def _concept_ids(self, iris: Collection[str]) -> list[int]:
+        sql = "SELECT id FROM node WHERE label = 'Concept' AND name = ?"
+        with self._record.reading() as db:
+            return [id_ for iri in iris for (id_,) in db.execute(sql, [clean(iri)])]
+
+    def _walk(self, condition: str, values: Sequence[Any]) -> Iterator[list[int]]:
+        """The ids of pages by `seq`, then by `order`, with no transaction open between chunks."""
+        for key, part in [("seq", "seq IS NOT NULL"), ('"order"', "seq IS NULL")]:
+            last = (-(2**63), "")
+            while found := self._select(
+                f"""SELECT id, {key}, url FROM page
+                WHERE {part} AND ({key}, url) > (?, ?) AND {condition}
+                ORDER BY {key}, url LIMIT {CHUNK}""",
+                [*last, *values],
+            ):
+                yield [row[0] for row in found]
+                last = found[-1][1:]
+
+    def _replace_nodes(self, nodes: Mapping[str, Sequence[Node]]) -> None:
+        with self._record.writing() as db:
+            for label, group in nodes.items():
+                _write_nodes(db, label, group)
+            for group in nodes.values():
+                for node in group:
+                    _write_edges(db, node)
+
+    def _read_nodes(self, label: str) -> Iterator[Node]:
+        with self._record.reading() as db:
+            nodes = db.execute(
+                "SELECT id, name, properties FROM node WHERE label = ? ORDER BY position", [label]
+            ).fetchall()
+            edges: dict[int, list[Edge]] = {id_: [] for id_, _, _ in nodes}
+            for id_, *edge in db.execute(
+                """SELECT id, type, CASE other_label
+                    WHEN 'Page' THEN (SELECT url FROM page WHERE id = other)
+                    ELSE (SELECT name FROM node WHERE id = other) END, weight
+                FROM node JOIN edge ON edge.node = id WHERE label = ? ORDER BY edge.position""",
+                [label],
+            ):
+                edges[id_].append(Edge(*edge))
+        return (Node(label, name, json.loads(text), edges[id_]) for id_, name, text in nodes)
+
+
+def _write_info(db: Connection, info: CrawlInfo) -> None:
+    db.execute(
+        "REPLACE INTO crawl (rowid, format_version, properties, revision) VALUES (1, ?, ?, random())",
+        [info.format_version, to_json(properties_of("Crawl", info))],
+    )
+
+
+def _waiting_hosts(db: Connection) -> Iterator[str]:
+    """One seek for each host, where DISTINCT would read the whole frontier."""
+    found = db.execute(f"SELECT host {_OF_HOST} >= '' ORDER BY host LIMIT 1").fetchone()
+    while found:
+        yield found[0]
+        found = db.execute(f"SELECT host {_OF_HOST} > ? ORDER BY host LIMIT 1", found).fetchone()
+
+
+def _write_nodes(db: Connection, label: str, nodes: Sequence[Node]) -> None:
+    """Nodes that stay keep their ids, and so the edges that reach them."""
+    db.execute("DELETE FROM edge WHERE node IN (SELECT id FROM node WHERE label = ?)", [label])
+    db.execute("UPDATE node SET position = NULL WHERE label = ?", [label])
+    db.executemany(
+        """INSERT INTO node (label, name, position, properties) VALUES (?1, ?2, ?3, ?4)
+        ON CONFLICT (label, name) DO UPDATE SET position = ?3, properties = ?4""",
+        [(label, node.name, at, to_json(node.properties)) for at, node in enumerate(nodes)],
+    )
+    gone = db.execute("DELETE FROM node WHERE label = ? AND position IS NULL", [label]).rowcount
+    if gone:
+        db.execute(
+            "DELETE FROM edge WHERE other_label = ? AND other NOT IN (SELECT id FROM node)", [label]
+        )
+    if gone and label == "Concept":
+        db.execute("DELETE FROM mention WHERE concept NOT IN (SELECT id FROM node)")
+
+
+def _write_edges(db: Connection, node: Node) -> None:
+    [(id_,)] = db.execute("SELECT id FROM node WHERE label = ? AND name = ?", node[:2])
+    for at, edge in enumerate(node.edges):
+        label = other_label(node.label, edge.type)
+        other = "page WHERE url = ?5" if label == "Page" else "node WHERE label = ?4 AND name = ?5"
+        db.execute(
+            f"INSERT INTO edge SELECT ?1, ?2, ?3, ?4, id, ?6 FROM {other}",
+            (id_, at, edge.type, label, edge.other, edge.weight),
+        )

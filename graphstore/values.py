@@ -1,0 +1,33 @@
+"""Values in the one form that every store keeps exactly."""
+
+import json
+import math
+import re
+from typing import Any, overload
+
+UNIT = 1_000_000_000
+"""In-link sums count in billionths. Whole numbers add up the same in any order, and a link that
+is withdrawn leaves no rounding error behind."""
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+@overload
+def clean(text: str) -> str: ...
+@overload
+def clean(text: None) -> None: ...
+def clean(text: str | None) -> str | None:
+    """Replace lone surrogates, which UTF-8 cannot hold, one for one, so that offsets stay true."""
+    return text if text is None or text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def finite(number: float) -> float:
+    """A plain float. NaN and infinity, which the stores would order differently, become 0."""
+    return float(number) if math.isfinite(number) else 0.0
+
+
+def to_json(value: Any) -> str:
+    """JSON text that reads back equal, with lone surrogates and integers of any size."""
+    text = _encode(value)
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
