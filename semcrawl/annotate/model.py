@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+CONFIDENT = 0.5
+"""The confidence from which a hit is shown and stored as a mention."""
+
 
 class Hit(NamedTuple):
     """One place where a text names a concept."""

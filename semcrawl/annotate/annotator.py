@@ -1,0 +1,78 @@
+"""Finds the concepts of a topic in a text."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from graphstore.model import Mention
+from semcrawl.annotate.kinship import Kinship
+from semcrawl.annotate.language import language_of
+from semcrawl.annotate.matcher import Matcher
+from semcrawl.annotate.memo import Memo
+from semcrawl.annotate.model import CONFIDENT, Hit
+from semcrawl.annotate.names import names_in, primary
+from semcrawl.annotate.readings import Reader
+from semcrawl.annotate.senses import choose_senses
+from semcrawl.annotate.tokens import tokenize
+from semcrawl.topic.model import Topic
+
+_QUOTE_MARGIN = 60
+
+
+class Annotator:
+    """Annotates texts with one topic. A text's result never depends on the texts before it."""
+
+    def __init__(self, topic: Topic) -> None:
+        self._topic = topic
+        self._names = list(names_in(topic))
+        self._kinship = Kinship(topic)
+        tags = Counter(name.label.language for name in self._names)
+        languages = dict.fromkeys(primary(tag) or "en" for tag, _ in tags.most_common())
+        self._languages = sorted(languages, key=lambda language: language != "en")
+        self._matchers = Memo(self._matcher)
+
+    def find(self, text: str) -> list[Hit]:
+        """Every place that may name a concept, in order. Of overlapping labels the longest wins."""
+        tokens = tokenize(text)
+        matcher = self._matchers[language_of(tokens.words, self._languages)]
+        return choose_senses(text, tokens, list(matcher.find(text, tokens)), self._kinship)
+
+    def mentions(self, text: str, hits: Iterable[Hit]) -> list[Mention]:
+        """The confident hits by concept, in order of first appearance.
+
+        A weight is the hits' mean confidence times their log-scaled count, as a share of the
+        commonest concept's.
+        """
+        by_concept: dict[int, list[Hit]] = defaultdict(list)
+        for hit in hits:
+            if hit.confidence >= CONFIDENT:
+                by_concept[hit.concept].append(hit)
+        most = max(map(len, by_concept.values()), default=1)
+        mentions = []
+        for concept, group in by_concept.items():
+            _, starts, ends, confidences = zip(*group, strict=True)
+            frequency = (1 + math.log(len(group))) / (1 + math.log(most))
+            weight = round(frequency * sum(confidences) / len(group), 4)
+            evidence = quote(text, max(group, key=lambda hit: hit.confidence))
+            iri = self._topic.taxonomy.concepts[concept].iri
+            mentions.append(Mention(iri, weight, evidence, starts, ends))
+        return mentions
+
+    def _matcher(self, language: str) -> Matcher:
+        inflects = language != "en" and language in self._languages
+        return Matcher(self._names, Reader(self._topic, language, inflects=inflects))
+
+
+def quote(text: str, hit: Hit) -> str:
+    """A hit with the whole words around it on its line, exactly as the text has them."""
+    left, right = max(0, hit.start - _QUOTE_MARGIN), min(len(text), hit.end + _QUOTE_MARGIN)
+    before, after = text[left : hit.start], text[hit.end : right]
+    if "\n" in before:
+        before = before.rpartition("\n")[2]
+    elif left and " " in before:
+        before = before.partition(" ")[2]
+    if "\n" in after:
+        after = after.partition("\n")[0]
+    elif right < len(text) and " " in after:
+        after = after.rpartition(" ")[0]
+    return (before + text[hit.start : hit.end] + after).strip()

@@ -1,0 +1,109 @@
+"""What the words on either side say of a match, in log odds: its part of speech, and names."""
+
+import re
+
+from semcrawl.annotate.lexicon import RAREST, lexicon
+from semcrawl.annotate.matcher import Match
+from semcrawl.annotate.readings import Reading
+from semcrawl.annotate.tokens import Tokens, fold
+
+_BEFORE_NOUN = frozenset(
+    "a an the this these those its their his her our my your of with from in on by for as some "
+    "many each every other several two three".split()
+)  # fmt: skip
+_BEFORE_VERB = frozenset(
+    "to can cannot could may might must shall should will would not t i we you they he she it who "
+    "which also often usually then never".split()
+)  # fmt: skip
+_AFTER_NOUN = frozenset("is are was were has have had s".split())  # fmt: skip
+_AFTER_VERB = frozenset("a an the their his her its them him us to up out".split())  # fmt: skip
+_TITLES = frozenset("mr mrs ms dr prof sir lord lady st saint mount mt lake hms uss".split())  # fmt: skip
+_SENTENCE_END = re.compile(r"[.!?:\n\"“‘•]")
+_BRACKETED = re.compile(r"\(\w+\)")
+
+
+def cue(text: str, tokens: Tokens, match: Match, reading: Reading) -> float:
+    """Above 0 if the match is used as its label would be, and below if it is not."""
+    wording = match.wording
+    if wording.noun > 0.9 and not wording.capitalised:
+        return 0.0
+    before, gap_before = _neighbour(text, tokens, match.first - 1, match.start)
+    after, gap_after = _neighbour(text, tokens, match.stop, match.end)
+    opens = not before or _SENTENCE_END.search(gap_before) is not None
+    if wording.symbol:
+        return _symbol_cue(text, match, opens)
+    if gap_before == ". " and (
+        before.lower() in _TITLES or (len(before) == 1 and before.isupper())
+    ):
+        return -3.0 * wording.capitalised
+    before = before if gap_before in (" ", "'", "’") else ""
+    after = after if gap_after in (" ", "'", "’") else ""
+    total = _speech_cue(before.lower(), after.lower(), wording.noun)
+    if wording.capitalised:
+        total += _name_cue(before, after, opens, match, reading)
+    return total
+
+
+def _neighbour(text: str, tokens: Tokens, index: int, edge: int) -> tuple[str, str]:
+    """The word at an index, and what lies between it and the match's edge."""
+    if not 0 <= index < len(tokens.words):
+        return "", ""
+    start, end = tokens.starts.item(index), tokens.ends.item(index)
+    return tokens.words[index], text[end:edge] if end <= edge else text[edge:start]
+
+
+def _speech_cue(before: str, after: str, noun: float) -> float:
+    """ "They lead the way" is a verb, and "made of lead" a noun."""
+    doubt = min(1.0, 2.5 * (1 - noun))
+    if before in _BEFORE_NOUN or after in _AFTER_NOUN:
+        return 0.7 * doubt
+    signs = (before in _BEFORE_VERB) + (after in _AFTER_VERB)
+    return -doubt * (0.0, 2.5, 6.0)[signs]
+
+
+def _name_cue(before: str, after: str, opens: bool, match: Match, reading: Reading) -> float:
+    """ "Stephen Crane" and "Crane Street" are no birds, but a "Whooping Crane" is."""
+    is_phrase = match.stop - match.first > 1
+    if before.lower() in _TITLES:
+        return -4.0
+    total = 0.0
+    if _is_capitalised(before):
+        total -= 3.5 if _is_name(before) else 0.7
+    if _is_capitalised(after):
+        total -= 3.5 if _is_name(after) else 2.0
+    if is_phrase:
+        return total / 3
+    if not opens and reading.proper is False:
+        total -= 0.5 + 1.5 * match.wording.name
+    elif not opens and reading.proper:
+        total += 0.5
+    return total
+
+
+def _is_capitalised(word: str) -> bool:
+    return word[:1].isupper() and word.lower() not in lexicon().stop_words["en"]
+
+
+def _is_name(written: str) -> bool:
+    """Whether a word is nearly always a name. "African" describes what follows it."""
+    known, word = lexicon(), fold(written)
+    if word in known.adjectives and word.endswith(("an", "ese", "ish", "ic", "ch")):
+        return False
+    if known.surprisal.get(word, RAREST) == RAREST:
+        return word not in known.nouns and word not in known.adjectives
+    return known.capitalised.get(word, 0) > 0.65
+
+
+def _symbol_cue(text: str, match: Match, opens: bool) -> float:
+    """ "In" opens sentences, and "C" stands in "°C", "C. S. Lewis" and "B.C."."""
+    start, end = match.start, match.end
+    if start and _BRACKETED.match(text, start - 1):
+        return 1.5
+    first = text[start:end].split()[0]
+    if len(first) > 2:
+        return 0.0
+    if opens and first.lower() in lexicon().stop_words["en"]:
+        return -7.0
+    before, after = text[start - 1 : start], text[end : end + 1]
+    is_attached = (before and before in "°.'’&$") or (after and after in "'’&")
+    return -4.0 if is_attached or (end - start == 1 and after == ".") else 0.0

@@ -1,0 +1,80 @@
+"""When two folded English words are one word: number, and British or American spelling."""
+
+import re
+
+from semcrawl.annotate.lexicon import RAREST, lexicon
+
+_REGULAR = (
+    ("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"),
+    ("shes", "sh"), ("oes", "o"),
+)  # fmt: skip
+_CLASSICAL = (("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"), ("ses", "sis"), ("men", "man"))
+_ENDINGS = re.compile(r"(?<=..)(?:um|on|[aeiousy]|(?<=m)[ae]n)+$")
+
+# For the technical words that spaCy's list of British spellings lacks.
+_BRITISH = re.compile(
+    r"(?P<e>(?:(?<=[hpcn])|(?<=^))ae(?=[mdcs]..|ti)|(?<=pal)ae|(?<=[a-z]{3})ae(?=mi|olog)"
+    r"|^oe(?=[ds]..)|(?<=rrh)oe|(?<=pn)oe|(?<=[cf])oe(?=li|t[aiu]))"
+    r"|(?P<iz>(?<=[a-z]{4})is(?=(?:e[drs]?|ers|ing|ations?)$))"
+    r"|(?P<or>(?<=[a-z]{2}[bdilmnpv])our)"
+    r"|(?P<er>(?<=met|ent|fib|lit)re(?=s?$))"
+    r"|(?P<f>(?<=sul)ph)"
+)
+
+
+def american(word: str) -> str:
+    """The word as an American would spell it."""
+    known = lexicon()
+    if word in known.american:
+        return known.american[word]
+    if len(word) < 6:
+        return word
+    respelled = _BRITISH.sub(lambda match: match.lastgroup or "", word)
+    # An everyday word that the list leaves alone, such as "exercise", has but one spelling.
+    everyday = known.surprisal.get(word, RAREST) < known.surprisal.get(respelled, RAREST) - 3
+    return word if everyday else respelled
+
+
+def singulars(word: str) -> list[str]:
+    """The nouns that the word may be the plural of, the likeliest first."""
+    known = lexicon()
+    found = [singular for singular in known.irregular.get(word, ()) if singular != word]
+    if len(word) < 4 or word.endswith("ss") or word in known.stop_words["en"]:
+        return found
+    is_noun = word in known.nouns
+    for plural, singular in _REGULAR if is_noun else _REGULAR + _CLASSICAL:
+        if word.endswith(plural):
+            base = word.removesuffix(plural) + singular
+            if base not in found and (not is_noun or _is_plural_of(word, base)):
+                found.append(base)
+    return sorted(found, key=lambda base: base not in known.nouns)
+
+
+def _is_plural_of(noun: str, base: str) -> bool:
+    """A dictionary lists "elements" and "waters", but also "news", "physics" and "species"."""
+    known = lexicon()
+    return (
+        base in known.nouns
+        and not noun.endswith(("ics", "us", "is"))
+        and known.surprisal.get(base, RAREST) < known.surprisal.get(noun, RAREST) + 1
+    )
+
+
+def bases(word: str) -> frozenset[str]:
+    """The word and all it may be inflected from. Two words are one if they share any."""
+    word = american(word)
+    return frozenset((word, _verb(word), *singulars(word)))
+
+
+def stem(word: str) -> str:
+    """A rough key: words that share one of their `bases` share it, and so do some others."""
+    word = american(word)
+    return _ENDINGS.sub("", lexicon().irregular.get(word, [_verb(word)])[0])
+
+
+def _verb(word: str) -> str:
+    """ "migrating" is a form of "migrate", but "leading" is no form of the noun "lead"."""
+    known = lexicon()
+    lemma = known.lemmas.get(word, word)
+    is_verb = lemma in known.verbs and lemma not in known.nouns and word not in known.nouns
+    return lemma if is_verb else word

@@ -1,0 +1,104 @@
+"""Finds where a text's words may spell a label, in one pass however many labels there are.
+
+Each distinct stem in the labels gets a character of its own. A label is then a short string, a
+page is a string with one character a word, and Aho-Corasick finds the one in the other. The stems
+are rough, so each distinct wording that it finds is then checked, once, against the labels.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+from semcrawl.annotate.inflection import stem
+from semcrawl.annotate.lexicon import foreign_lemmas
+from semcrawl.annotate.memo import Memo
+from semcrawl.annotate.names import Name
+from semcrawl.annotate.readings import Reader, Wording
+from semcrawl.annotate.tokens import Tokens, fold, split
+
+_NO_STEM = "\0"
+_SURROGATES = range(0xD800, 0xE000)
+_CHARACTERS = 0x110000 - len(_SURROGATES) - 1
+_WRAPPED_LINE = 40
+"""A shorter line ended because its heading or list item did."""
+
+
+class Match(NamedTuple):
+    """Words of a text that spell a label."""
+
+    first: int
+    stop: int
+    """The words are `tokens.words[first:stop]`."""
+    start: int
+    end: int
+    wording: Wording
+
+
+class Matcher:
+    """The labels, ready to be found in texts of one language."""
+
+    def __init__(self, names: Sequence[Name], reader: Reader) -> None:
+        self._lemmas = foreign_lemmas(reader.language) if reader.inflects else {}
+        self._alphabet: dict[str, str] = {}
+        spell = Memo(self._new_letter).__getitem__
+        by_pattern: dict[str, list[Name]] = defaultdict(list)
+        for name in names:
+            if pattern := "".join(map(spell, split(name.text))):
+                by_pattern[pattern].append(name)
+        self._automaton = AhoCorasick(by_pattern, store_patterns=False)
+        self._letters = Memo(lambda word: self._alphabet.get(self._stem(word), _NO_STEM))
+        groups = list(by_pattern.values())
+        self._wordings: Memo[tuple[int, str], Wording | None] = Memo(
+            lambda key: reader.read(key[1], groups[key[0]])
+        )
+
+    def find(self, text: str, tokens: Tokens) -> Iterator[Match]:
+        """The leftmost, longest matches, which do not overlap."""
+        letters = "".join(map(self._letters.__getitem__, tokens.words))
+        found = self._automaton.find_matches_as_indexes(letters, overlapping=True)
+        found.sort(key=lambda match: (match[1], -match[2]))
+        starts, ends = memoryview(tokens.starts), memoryview(tokens.ends)
+        covered = 0
+        for pattern, first, stop in found:
+            if first < covered:
+                continue
+            start, end = starts[first], ends[stop - 1]
+            written = text[start:end]
+            wording = self._wordings[pattern, written]
+            if wording is None or ("\n" in written and not _is_wrapped(text, start, end)):
+                continue
+            if wording.suffixes:
+                suffix = _suffix(text, end)
+                if not (wording := wording.suffixes.get(suffix)):
+                    continue
+                end += len(suffix)
+            covered = stop
+            yield Match(first, stop, start, end, wording)
+
+    def _stem(self, written: str) -> str:
+        word = fold(written)
+        return stem(self._lemmas.get(word, word))
+
+    def _new_letter(self, word: str) -> str:
+        # Past a million stems some share a letter, which only leaves more to be checked.
+        code = 1 + len(self._alphabet) % _CHARACTERS
+        code += len(_SURROGATES) * (code >= _SURROGATES.start)
+        return self._alphabet.setdefault(self._stem(word), chr(code))
+
+
+def _suffix(text: str, end: int) -> str:
+    """The signs that tell "C++" and "C#" from "C"."""
+    after = text[end : end + 3]
+    return after[: len(after) - len(after.lstrip("+#*"))]
+
+
+def _is_wrapped(text: str, start: int, end: int) -> bool:
+    """Whether the one line break in this span only wraps a sentence, as in a PDF or plain text."""
+    cut = text.index("\n", start)
+    before, after = text[start:cut].rstrip(), text[cut + 1 : end].lstrip(" \t")
+    if "\n" in after or not after[:1].islower():
+        return False
+    is_long = cut >= _WRAPPED_LINE and text.find("\n", cut - _WRAPPED_LINE, cut) < 0
+    return is_long or before.endswith(("-", "\u00ad"))

@@ -1,0 +1,249 @@
+"""What some words can mean and how likely each meaning is, before their context is looked at."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ontologies.model import LabelKind
+from semcrawl.annotate.inflection import american, bases, singulars
+from semcrawl.annotate.lexicon import RAREST, Homonym, foreign_lemmas, homonyms, lexicon
+from semcrawl.annotate.names import Name, primary
+from semcrawl.annotate.tokens import UNSPACED, fold, split
+from semcrawl.topic.model import Topic
+
+FIT: Mapping[LabelKind, float] = {
+    "preferred": 1.0, "iri": 1.0, "exact": 1.0, "narrow": 0.9, "broad": 0.6, "related": 0.6,
+}  # fmt: skip
+"""How well each kind of label stands for its concept."""
+
+_PUNCTUATION = re.compile(r"""[.,;:!?()\[\]{}<>|/\\"“”«»—…•·=\t、。，；：！？（）「」]|\s[-–]\s""")
+_SUFFIX = re.compile(r"(?<=\w)[+#*]{1,3}$")
+
+
+class Reading(NamedTuple):
+    """A concept that some words can mean."""
+
+    concept: int
+    prior: float
+    """The chance that the words have the label's sense."""
+    fit: float
+    label: str
+    proper: bool | None
+    """Whether the label is a name, such as "Mars"; None if its ontology does not show it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """Some words as a page writes them, with all that they can mean."""
+
+    key: str = ""
+    """The same for every inflection and capitalisation of the words."""
+    readings: Sequence[Reading] = ()
+    """The likeliest first."""
+    symbol: bool = False
+    """It is an acronym or a symbol, or starts with one."""
+    capitalised: bool = False
+    noun: float = 1.0
+    """The chance that the words are a noun."""
+    name: float = 0.0
+    """How often such words have a capital, in English at large."""
+    suffixes: Mapping[str, "Wording"] = field(default_factory=dict)
+    """If not empty, the signs that follow the words ("", "++", "#") decide what they mean."""
+
+
+class Reader:
+    """Reads wordings on pages of one language."""
+
+    def __init__(self, topic: Topic, language: str, *, inflects: bool) -> None:
+        self.language = language
+        self.inflects = inflects
+        """Whether to use the lemmas of this language, rather than English ones alone."""
+        self._topic = topic
+        self._known = lexicon()
+        self._habits = _habits(topic)
+
+    def read(self, written: str, names: Sequence[Name]) -> Wording | None:
+        """What the words mean as any of these names, or None if they spell none of them."""
+        words = split(written)
+        by_suffix: dict[str, list[Name]] = {}
+        for name in names:
+            if self._spells(written, words, name):
+                suffix = _SUFFIX.search(name.text)
+                by_suffix.setdefault(suffix[0] if suffix else "", []).append(name)
+        wordings = {suffix: self._wording(words, found) for suffix, found in by_suffix.items()}
+        if not wordings or (wordings.keys() == {""} and len(written) > 1):
+            return wordings.get("")
+        return Wording(suffixes=wordings)
+
+    def _spells(self, written: str, words: Sequence[str], name: Name) -> bool:
+        if not set(_PUNCTUATION.findall(written)) <= set(_PUNCTUATION.findall(name.text)):
+            return False
+        # "black-bird" is a blackbird, but "black bird" is any bird.
+        if name.form == "parted" and " " in written and fold(words[0]) in self._known.adjectives:
+            return False
+        wanted = split(name.text)
+        if len(words) != len(wanted):
+            return False
+        for place, (word, label) in enumerate(zip(words, wanted, strict=True)):
+            if self._is_symbol(label, name, outer=place in (0, len(words) - 1)):
+                if word not in (label, label + "s" * (len(label) > 2), label.removesuffix("s")):
+                    return False
+            elif not self._is_form(fold(word), fold(label), name):
+                return False
+        return True
+
+    def _is_form(self, word: str, label: str, name: Name) -> bool:
+        if word == label:
+            return True
+        language = primary(name.label.language)
+        if self.inflects and language in ("", self.language):
+            lemmas = foreign_lemmas(self.language)
+            if lemmas.get(word, word) == lemmas.get(label, label):
+                return True
+        return language in ("", "en") and not bases(word).isdisjoint(bases(label))
+
+    def _is_symbol(self, word: str, name: Name, *, outer: bool = True) -> bool:
+        """Whether a word of a label is itself only in its own case, like "AIDS", "pH" or "In"."""
+        if word.islower() or word.lower() == word:
+            return False
+        if len(word) <= 2:
+            # "X-ray" and "T cell" are often written small, but "A stars" are not "a star".
+            return word == name.text or (outer and word.lower() in self._known.stop_words["en"])
+        if word.istitle() and word.isalpha():
+            return False
+        folded = fold(word)
+        shouts = len(word) > 5 or self._habit(name) == "upper"
+        return not (shouts and folded in self._known.surprisal) and name.text.count(" ") < 4
+
+    def _habit(self, name: Name) -> str:
+        return self._habits.get(self._topic.taxonomy.concepts[name.concept].source, "")
+
+    def _wording(self, words: Sequence[str], names: Sequence[Name]) -> Wording:
+        best: dict[int, Reading] = {}
+        # A word that the page's language has is not taken for another language's.
+        native = [name for name in names if primary(name.label.language) in ("", self.language)]
+        for name in native or names:
+            reading = self._reading(words, name)
+            other = best.get(name.concept)
+            if not other or reading.prior * reading.fit > other.prior * other.fit:
+                best[name.concept] = reading
+        weights = self._topic.weights
+        name = (native or names)[0]
+        label_words = split(name.text)
+        word = fold(words[0]) if len(words) == 1 else ""
+        return Wording(
+            key=" ".join(map(fold, label_words)),
+            readings=sorted(best.values(), key=lambda r: (-r.prior * r.fit, -weights[r.concept])),
+            symbol=self._is_symbol(label_words[0], name),
+            capitalised=words[0][0].isupper(),
+            noun=self._homonym(word).noun,
+            name=self._known.capitalised.get(word, 0.0),
+        )
+
+    def _reading(self, words: Sequence[str], name: Name) -> Reading:
+        label = name.label
+        is_symbol = self._is_symbol(split(name.text)[0], name)
+        proper: bool | None = name.text[0].isupper()
+        if proper and (self._habit(name) or label.kind == "iri" or self.language == "de"):
+            proper = None
+        if len(words) > 1:
+            prior = min(label.prior, self._phrase_prior(words, name))
+        elif is_symbol:
+            prior = min(label.prior, self._symbol_prior(words[0]))
+        else:
+            prior = self._word_prior(words[0], name)
+            if proper and words[0].islower() and fold(words[0]) in self._known.surprisal:
+                prior *= 0.3
+        return Reading(name.concept, prior, FIT[label.kind], label.text, proper)
+
+    def _phrase_prior(self, words: Sequence[str], name: Name) -> float:
+        stop_words = self._known.stop_words.get(self.language, frozenset())
+        content = [word for word in words if fold(word) not in stop_words]
+        if len(content) > 1 or UNSPACED.match(words[0]):
+            return 0.8 if name.form in ("unqualified", "parted") else 1.0
+        # "The Sun" is no plainer than "Sun", and "As stars" mostly starts a sentence.
+        if not content or name.form == "parted":
+            return 0.05
+        return min(0.8, self._word_prior(content[0], name))
+
+    def _symbol_prior(self, written: str) -> float:
+        word = fold(written)
+        is_common = word in self._known.stop_words.get(self.language, ())
+        if len(word) == 1 or (is_common and written.istitle()):
+            return 0.02 if is_common else 0.04
+        if len(word) == 2:
+            return 0.25
+        return 0.7 if len(word) == 3 or is_common else 0.95
+
+    def _word_prior(self, written: str, name: Name) -> float:
+        word, known = fold(written), self._known
+        language = primary(name.label.language)
+        if word.isdigit() or word in known.stop_words.get(self.language, ()):
+            return min(name.label.prior, 0.02 if len(word) < 4 else 0.1)
+        if len(word) == 1:
+            return 0.5 if UNSPACED.match(word) else 0.04
+        if language not in ("", self.language):
+            return min(name.label.prior, self._foreign_prior(word))
+        prior = name.label.prior
+        label_word = fold(name.text)
+        is_own_word = word != label_word and word in known.nouns
+        if prior == 1 and not self._topic.rivals.get(name.label.text):
+            prior = self._guessed_prior(word)
+        elif is_own_word or name.form == "joined":
+            prior = min(prior, self._guessed_prior(word))
+        if name.form == "joined" and word in known.surprisal:
+            prior *= 0.6
+        if name.form == "unqualified":
+            prior = min(prior, 0.45)
+        # "CAT" amid small letters is more likely an acronym than the animal.
+        return prior * 0.5 if written.isupper() and len(word) < 4 else prior
+
+    def _guessed_prior(self, word: str) -> float:
+        """For a label whose source does not say what else it means."""
+        if self.language != "en":
+            return 1.0
+        same, noun = self._homonym(word)
+        # The commoner a word, the more uses it has beside the one that an ontology gives it.
+        surprisal = self._known.surprisal.get(self._singular(word), RAREST)
+        specific = min(1.0, max(0.3, 0.3 + 0.3 * (surprisal - 8)))
+        return same * specific * min(1.0, 0.2 + noun)
+
+    def _foreign_prior(self, word: str) -> float:
+        """For a label of another language than the page's, which may be a false friend."""
+        if not word.isascii():
+            return 1.0
+        if self.language != "en":
+            return 0.9 if len(word) > 5 else 0.2
+        if word in self._known.surprisal or word in self._known.nouns or len(word) < 4:
+            return 0.03
+        return 0.9 if len(word) > 5 else 0.6
+
+    def _homonym(self, word: str) -> Homonym:
+        if self.language != "en" or not word:
+            return Homonym()
+        singular = self._singular(word)
+        found = homonyms().get(singular, Homonym())
+        # No adjective has a plural, and most verbs are seldom in the third person.
+        return found if singular == american(word) else found._replace(noun=found.noun**0.5)
+
+    def _singular(self, word: str) -> str:
+        word = american(word)
+        return next((base for base in singulars(word) if base in self._known.nouns), word)
+
+
+def _habits(topic: Topic) -> dict[str, str]:
+    """The sources that write every label in "upper" or in "title" case, so that it says nothing."""
+    totals: Counter[str] = Counter()
+    titles: Counter[str] = Counter()
+    uppers: Counter[str] = Counter()
+    for concept in topic.taxonomy.concepts:
+        totals[concept.source] += 1
+        titles[concept.source] += concept.label[:1].isupper()
+        uppers[concept.source] += concept.label.isupper()
+    return {
+        source: "upper" if uppers[source] > 0.8 * total else "title"
+        for source, total in totals.items()
+        if titles[source] > 0.6 * total
+    }
