@@ -1,6 +1,12 @@
 """Settings that say what the crawl is about."""
 
+from typing import Literal
+
+from pydantic import Field
+
 from semcrawl.settings.base import Group, Strings
+
+Measure = Literal["path", "wu-palmer", "leacock-chodorow", "resnik", "lin", "jiang-conrath", "li"]
 
 
 class TopicSettings(Group):
@@ -20,5 +26,21 @@ class TopicSettings(Group):
     """Classify defined classes with a reasoner first (needs Java)."""
     fetch_imports: bool = False
     """Fetch imports and JSON-LD contexts that are not found beside the ontology."""
-    measure: str = "wu-palmer"
+    measure: Measure = "wu-palmer"
     """The similarity measure that weighs the expanded topic."""
+    expansion: Literal["subtree", "ssrm"] = "subtree"
+    """How the topic grows: `subtree` keeps all that lies under it, `ssrm` a few near levels."""
+    ancestor_decay: float = Field(0.4, ge=0, le=1)
+    """With `subtree`: what an ancestor's weight is multiplied by for each level up."""
+    tie_weight: float = Field(0.5, ge=0, le=1)
+    """With `subtree`: the most that a part, a whole or a related concept can weigh."""
+    ssrm_reweight_threshold: float = Field(0.8, ge=0, le=1)
+    """With `ssrm`: the similarity from which the topic's own concepts strengthen each other."""
+    ssrm_threshold: float = Field(0.8, ge=0, le=1)
+    """With `ssrm`: the similarity from which a broader or narrower concept joins the topic."""
+    ssrm_levels_up: int = Field(3, ge=0)
+    """With `ssrm`: how many levels of broader concepts may join."""
+    ssrm_levels_down: int = Field(3, ge=0)
+    """With `ssrm`: how many levels of narrower concepts may join."""
+    ssrm_share_hyponyms: bool = True
+    """With `ssrm`: divide the weight of n narrower concepts by n."""

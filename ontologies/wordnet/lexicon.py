@@ -1,0 +1,188 @@
+"""The compiled WordNet: words, their senses, and the taxonomy of nouns."""
+
+import hashlib
+import logging
+import os
+import re
+import sqlite3
+import weakref
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, overload
+
+import orjson
+
+from ontologies.cache import cache_dir
+from ontologies.errors import OntologyError
+from ontologies.model import Concept, Label, Taxonomy
+from ontologies.stopwords import content_words
+from ontologies.wordnet.senses import IRI_PREFIX, Sense, chances
+
+log = logging.getLogger(__name__)
+
+LAYOUT_VERSION = 1
+_SYNSET_NAME = re.compile(rf"(?:{IRI_PREFIX})?(.+)\.([nvars])\.(\d{{1,3}})", re.IGNORECASE)
+_PLURALS = {"s": "", "es": "", "ies": "y", "ves": "f", "men": "man"}
+
+
+class WordNet(Sequence[Concept]):
+    """The noun synsets, each read from the compiled file when it is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        uri = f"{path.resolve().as_uri()}?immutable=1"
+        self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        weakref.finalize(self, self._database.close)
+        self.source = f"WordNet {self._whole('version')}"
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        """Hyponyms and instances lie under their synset; parts, members and substances are
+        parts; topic domains and derived nouns are related."""
+        parents, part_of, related = (
+            list(map(tuple, self._whole(name))) for name in ("parents", "part_of", "related")
+        )
+        return Taxonomy(self, parents, part_of, related)
+
+    @cached_property
+    def tag_counts(self) -> Sequence[int]:
+        """How often each noun synset was tagged in WordNet's semantic concordances."""
+        return list(self._whole("counts"))
+
+    def __len__(self) -> int:
+        return len(self.tag_counts)
+
+    @overload
+    def __getitem__(self, index: int) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Concept]: ...
+    def __getitem__(self, index: int | slice) -> Concept | Sequence[Concept]:
+        found = range(len(self))[index]
+        if isinstance(found, range):
+            return [self[each] for each in found]
+        name, definition, names = self._synset(found, "name, definition, labels")
+        labels = tuple(Label(text, "en", kind, p) for text, kind, p, _ in orjson.loads(names))
+        return Concept(IRI_PREFIX + name, labels[0].text, labels, definition, self.source)
+
+    def name(self, synset: int) -> str:
+        """A synset's name, as in NLTK: "bird.n.01"."""
+        return str(self._synset(synset, "name")[0])
+
+    def find(self, query: str) -> list[int]:
+        """The nouns that a synset's name or a word (a plural too) stands for, commonest first."""
+        if named := _SYNSET_NAME.fullmatch(query.strip()):
+            word, pos, rank = named.groups()
+            nouns = self._nouns(word) if pos.lower() == "n" and int(rank) else []
+            return nouns[int(rank) - 1 : int(rank)]
+        forms = (form for word in _spellings(query) for form in (word, *self._singulars(word)))
+        return list(dict.fromkeys(noun for form in forms for noun in self._nouns(form)))
+
+    @staticmethod
+    def word_of(query: str) -> str | None:
+        """The word in a synset's name, or None if the query is not such a name."""
+        named = _SYNSET_NAME.fullmatch(query.strip())
+        return named[1].replace("_", " ") if named else None
+
+    def suggest(self, word: str, limit: int = 5) -> list[str]:
+        """Nouns that are spelled much like a word."""
+        from rapidfuzz import fuzz, process
+
+        rows = self._database.execute("SELECT word FROM words WHERE length(nouns) > 2")
+        words = [row[0] for row in rows]
+        near = process.extract(_key(word), words, scorer=fuzz.ratio, limit=limit, score_cutoff=80)
+        return [match for match, _, _ in near]
+
+    def senses(self, word: str) -> list[Sense]:
+        """All that a word can mean, in any case and any part of speech."""
+        return [Sense(*fields) for fields in self._word(word, "senses")]
+
+    def rivals(self, synset: int) -> dict[str, dict[int, float]]:
+        """For each of a noun's labels, the other synsets that it can mean, with their chances."""
+        found: dict[str, dict[int, float]] = {}
+        for text, _, prior, meant in orjson.loads(self._synset(synset, "labels")[0]):
+            if prior < 1:
+                senses = self.senses(text)
+                others = found[text] = {}
+                for sense, chance in zip(senses, chances(senses, text), strict=True):
+                    if sense.synset is not None and sense.synset not in meant:
+                        others[sense.synset] = others.get(sense.synset, 0) + chance
+        return found
+
+    def context(self, synset: int) -> list[str]:
+        """The words of any synset's definition, synonyms, neighbours and examples."""
+        text = " ".join(self._synset(synset, "definition, context"))
+        return list(dict.fromkeys(content_words(text)))
+
+    @cached_property
+    def _irregular_plurals(self) -> dict[str, list[str]]:
+        return dict(self._whole("plurals"))
+
+    def _singulars(self, word: str) -> list[str]:
+        last = word.rpartition(" ")[2]
+        if irregular := self._irregular_plurals.get(last):
+            return [word.removesuffix(last) + singular for singular in irregular]
+        if len(last) < 4 or last.endswith("ss"):
+            return []
+        return [word.removesuffix(end) + new for end, new in _PLURALS.items() if word.endswith(end)]
+
+    def _nouns(self, word: str) -> list[int]:
+        return self._word(word, "nouns")
+
+    def _word(self, word: str, column: str) -> list[Any]:
+        query = f"SELECT {column} FROM words WHERE word = ?"
+        row = self._database.execute(query, [_key(word)]).fetchone()
+        return list(orjson.loads(row[0])) if row else []
+
+    def _synset(self, synset: int, columns: str) -> tuple[Any, ...]:
+        query = f"SELECT {columns} FROM synsets WHERE id = ?"
+        return tuple(self._database.execute(query, [int(synset)]).fetchone())
+
+    def _whole(self, name: str) -> Any:
+        query = "SELECT value FROM wholes WHERE name = ?"
+        return orjson.loads(self._database.execute(query, [name]).fetchone()[0])
+
+
+def _key(word: str) -> str:
+    return " ".join(word.lower().replace("_", " ").replace("’", "'").split())
+
+
+def _spellings(word: str) -> list[str]:
+    key = _key(word)
+    return list(dict.fromkeys([key, key.replace("-", " "), key.replace(" ", "-")]))
+
+
+def open_wordnet() -> WordNet:
+    """Open the compiled WordNet. Making it, the first time, takes some seconds."""
+    # The variables that choose a WordNet choose its compiled copy, with no need to import NLTK.
+    choice = repr([os.environ.get(name) for name in ("NLTK_DATA", "WNSEARCHDIR")])
+    digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
+    path = cache_dir() / f"wordnet-{LAYOUT_VERSION}-{digest}.sqlite"
+    if wordnet := _intact(path):
+        return wordnet
+
+    from filelock import FileLock
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            return _intact(path) or _compiled(path)
+    except (OSError, sqlite3.Error) as error:
+        raise OntologyError(f"WordNet can't be compiled into {path.parent}: {error}") from error
+
+
+def _intact(path: Path) -> WordNet | None:
+    try:
+        return WordNet(path)
+    except sqlite3.Error:
+        return None
+
+
+def _compiled(path: Path) -> WordNet:
+    log.info("Indexing WordNet, once. This takes a quarter of a minute.")
+    from ontologies.wordnet.compile import compile_wordnet
+
+    draft = path.with_suffix(".part")
+    draft.unlink(missing_ok=True)
+    compile_wordnet(draft)
+    draft.replace(path)
+    return WordNet(path)

@@ -1,0 +1,111 @@
+"""Finding WordNet's own files, and opening them with NLTK. Importing this takes a second."""
+
+import io
+import logging
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nltk
+from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetICCorpusReader
+
+from ontologies.errors import OntologyError
+
+log = logging.getLogger(__name__)
+
+SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict")
+_LEXICOGRAPHER_FILES = 45
+
+
+class Reader(WordNetCorpusReader):  # type: ignore[misc]
+    """NLTK's reader, made to work on a system's WordNet too."""
+
+    def __init__(self, root: Any) -> None:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            super().__init__(root, None)
+
+    def open(self, file: str) -> Any:
+        # Debian leaves this file out. NLTK insists on it, though nothing here needs its names.
+        if file == "lexnames":
+            return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
+        return super().open(file)
+
+    def map_wn(self, version: str = "wordnet") -> None:
+        """Skip the mapping to other languages' wordnets, which needs NLTK's own copy."""
+
+    def tag_counts(self) -> dict[str, int]:
+        """How often each sense key was tagged in the semantic concordances."""
+        with self.open("cntlist.rev") as file:
+            rows = (line.split() for line in file.read().splitlines())
+            return {key: int(count) for key, _, count in rows}
+
+    def base_forms(self, word: str, pos: str) -> list[str]:
+        """The other lemmas that a word is an inflection of: "rise" for "rose"."""
+        return [form for form in self._morphy(word, pos) if form != word]
+
+    def offsets(self, lemma: str, pos: str) -> list[int]:
+        """A lemma's synsets, the commonest first."""
+        return list(self._lemma_pos_offset_map.get(lemma, {}).get(pos, ()))
+
+    def irregular_plurals(self) -> Mapping[str, list[str]]:
+        return dict(self._exception_map["n"])
+
+
+def open_reader() -> Reader:
+    """Open NLTK's WordNet, else the system's, else one that NLTK downloads now."""
+    root = _in_nltk_data("wordnet") or _on_system() or _downloaded()
+    if root is None:
+        raise OntologyError(
+            "WordNet is not installed and could not be downloaded. Install it with "
+            "`python -m nltk.downloader wordnet` (on Debian or Ubuntu, `apt install wordnet-base` "
+            "will do), or set WNSEARCHDIR to the folder that holds its data.noun."
+        )
+    try:
+        return Reader(root)
+    except (OSError, ValueError) as error:
+        raise OntologyError(f"WordNet at {root} can't be read: {error}") from error
+
+
+def corpus_totals(corpus: str) -> dict[str, float]:
+    """By synset name, how often it or a hyponym occurs in a corpus of NLTK's `wordnet_ic`."""
+    root, wordnet = _in_nltk_data("wordnet_ic"), _in_nltk_data("wordnet")
+    # The counts are keyed by offset, so they fit NLTK's packaging of WordNet and no other.
+    if root is None or wordnet is None:
+        raise OntologyError(
+            f"The counts of the {corpus} corpus are not installed. Install them with "
+            "`python -m nltk.downloader wordnet wordnet_ic`."
+        )
+    counts = WordNetICCorpusReader(root, r".*\.dat").ic(f"ic-{corpus}.dat")["n"]
+    return {synset.name(): counts[synset.offset()] for synset in Reader(wordnet).all_synsets("n")}
+
+
+def _in_nltk_data(package: str) -> Any:
+    for resource in (f"corpora/{package}", f"corpora/{package}.zip/{package}/"):
+        try:
+            return nltk.data.find(resource)
+        except LookupError:
+            continue
+    return None
+
+
+def _on_system() -> str | None:
+    for folder in filter(None, (os.environ.get("WNSEARCHDIR"), *SYSTEM_FOLDERS)):
+        if Path(folder, "data.noun").is_file():
+            root = str(Path(folder).resolve())
+            # NLTK refuses to read outside its data path.
+            if root not in nltk.data.path:
+                nltk.data.path.append(root)
+            return root
+    return None
+
+
+def _downloaded() -> Any:
+    log.info("Downloading WordNet (11 MB), once.")
+    try:
+        nltk.download("wordnet", quiet=True, raise_on_error=True, print_error_to=io.StringIO())
+    except (OSError, ValueError) as error:
+        log.warning("The download failed: %s", error)
+    return _in_nltk_data("wordnet")

@@ -1,0 +1,62 @@
+"""The part of a topic that comes from ontology files."""
+
+import logging
+
+from ontologies.model import Taxonomy
+from semcrawl.errors import InputError
+from semcrawl.settings.topic import TopicSettings
+from semcrawl.topic.model import Topic
+from semcrawl.topic.weights import select, select_all
+
+log = logging.getLogger(__name__)
+
+_NAMED_AT_MOST = 5
+
+
+def topic_of_files(settings: TopicSettings) -> Topic:
+    """Every concept of the files, with weight 0 for those outside the topic."""
+    from ontologies.load import load  # A topic of words or examples needs none of the readers.
+
+    loaded = load(
+        settings.ontology,
+        languages=settings.language,
+        reason=settings.reason,
+        fetch_imports=settings.fetch_imports,
+    )
+    taxonomy = loaded.taxonomy
+    roots = [concept for name in settings.concept for concept in _named(taxonomy, name)]
+    unwanted = [concept for name in settings.exclude for concept in taxonomy.find(name)]
+    chosen = (
+        select(taxonomy, roots, unwanted, settings) if roots else select_all(taxonomy, unwanted)
+    )
+    return Topic(
+        taxonomy,
+        [chosen.weights.get(concept, 0.0) for concept in range(len(taxonomy))],
+        tuple(chosen.roots),
+        chosen.inside,
+        chosen.siblings | chosen.excluded,
+        hashes=loaded.hashes,
+    )
+
+
+def did_you_mean(suggestions: list[str]) -> str:
+    """A sentence to append to a message, or nothing."""
+    return f" Did you mean {', '.join(map(repr, suggestions))}?" if suggestions else ""
+
+
+def _named(taxonomy: Taxonomy, name: str) -> list[int]:
+    found = taxonomy.find(name)
+    if not found:
+        raise InputError(
+            f"The ontology has no concept {name!r}.{did_you_mean(taxonomy.suggest(name))} "
+            "`semcrawl concepts --ontology FILE --search WORD` finds concepts."
+        )
+    if len(found) > 1:
+        iris = ", ".join(taxonomy.concepts[concept].iri for concept in found[:_NAMED_AT_MOST])
+        log.info(
+            "%r names %d concepts, and all are used. To pick, give an IRI: %s",
+            name,
+            len(found),
+            iris,
+        )
+    return found

@@ -1,0 +1,118 @@
+"""Topics made of bare terms: phrases that the user typed, or the key terms of example pages."""
+
+import gzip
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from importlib.util import find_spec
+from itertools import islice, pairwise
+from math import log, sqrt
+from pathlib import Path
+from urllib.parse import quote
+
+from ontologies.model import Concept, Label, Taxonomy
+from ontologies.stopwords import STOPWORDS
+from semcrawl.topic.model import Example, Topic
+
+MAX_TERMS = 80
+_TITLE_COUNT = 3
+_TEXT_LENGTH = 100_000
+_COMMON_WORDS = 60_000
+_EVERYDAY = 7.0
+"""The surprisal, in nats, up to which a word tells nothing: about one word in a thousand."""
+_RARE = 14.0
+
+_TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[^\w ]")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+")
+_LISTED_WORD = re.compile(r'\s*"([^\W\d_]+)":\s*-([\d.]+)')
+
+
+def topic_of_terms(
+    weights: Mapping[str, float], source: str, roots: Collection[str] | None = None
+) -> Topic:
+    """A flat topic with a concept for each term. By default all of them are its roots."""
+    concepts = [
+        Concept(f"term:{quote(term.replace(' ', '_'))}", term, (Label(term),), source=source)
+        for term in weights
+    ]
+    asked = tuple(i for i, term in enumerate(weights) if roots is None or term in roots)
+    return Topic(
+        Taxonomy(concepts, [()] * len(concepts)), list(weights.values()), asked, frozenset(asked)
+    )
+
+
+def key_terms(examples: Sequence[Example], limit: int = MAX_TERMS) -> dict[str, float]:
+    """Words and word pairs that the examples share and ordinary English lacks, with weights.
+
+    This is TF-IDF with the rarity of a word in English for IDF, since there is no collection yet.
+    """
+    pages = [_term_counts(example) for example in examples]
+    known = {term for page in pages for term in page}
+    strength: dict[str, float] = defaultdict(float)
+    spread: Counter[str] = Counter()
+    seen: Counter[str] = Counter()
+    for page in pages:
+        merged: Counter[str] = Counter()
+        for term, count in page.items():
+            merged[_singular(term, known)] += count
+        for term, count in merged.items():
+            strength[term] += 1 + log(count)
+        spread.update(merged.keys())
+        seen.update(merged)
+
+    scores = {
+        term: strength[term] * sqrt(spread[term]) * _rarity(term)
+        for term in strength
+        if " " not in term or seen[term] > _TITLE_COUNT
+    }
+    best = sorted((term for term in scores if scores[term] > 0), key=lambda t: (-scores[t], t))
+    return {term: round(scores[term] / scores[best[0]], 4) for term in best[:limit]}
+
+
+def _term_counts(example: Example) -> Counter[str]:
+    counts = Counter(_terms(example.text[:_TEXT_LENGTH]))
+    counts.update(dict.fromkeys(_terms(example.title), _TITLE_COUNT))
+    return counts
+
+
+def _terms(text: str) -> Iterator[str]:
+    # Scripts without spaces have no words to find, and pairs of characters do nearly as well.
+    for run in _UNSPACED.findall(text):
+        yield from (first + second for first, second in pairwise(run))
+    previous = None
+    for token in _TOKEN.findall(_UNSPACED.sub(".", text.lower())):
+        token = token.replace("’", "'").removesuffix("'s")
+        if len(token) < 3 or token in STOPWORDS or not token[0].isalpha() or "'" in token:
+            previous = None
+            continue
+        yield token
+        if previous:
+            yield f"{previous} {token}"
+        previous = token
+
+
+def _singular(term: str, known: Collection[str]) -> str:
+    for plural, singular in (("ies", "y"), ("s", ""), ("es", "")):
+        if term.endswith(plural) and (form := term.removesuffix(plural) + singular) in known:
+            return form
+    return term
+
+
+def _rarity(term: str) -> float:
+    surprisal = sum(_surprisals().get(word, _RARE) for word in term.split())
+    return min(surprisal, _RARE) - _EVERYDAY
+
+
+@cache
+def _surprisals() -> dict[str, float]:
+    """−ln p of the commonest English words, from spaCy's table, which lists them first."""
+    # Importing the package would import spaCy, and parsing the whole table takes a second more.
+    spec = find_spec("spacy_lookups_data")
+    assert spec is not None and spec.origin is not None
+    path = Path(spec.origin).parent / "data" / "en_lexeme_prob.json.gz"
+    surprisals: dict[str, float] = {}
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        for listed in filter(None, map(_LISTED_WORD.match, islice(lines, _COMMON_WORDS))):
+            surprisals.setdefault(listed[1].lower(), float(listed[2]))
+    return surprisals

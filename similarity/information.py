@@ -1,0 +1,55 @@
+"""Information content (IC): how much it says of a thing that it falls under a concept."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from ontologies.model import Taxonomy
+from similarity.lineage import TOP, Floats, depths
+
+
+def intrinsic_ic(taxonomy: Taxonomy) -> Floats:
+    """1 − ln(descendants + 1) / ln N, from the taxonomy's shape alone (Seco et al. 2004)."""
+    distinct = [float(concept not in taxonomy.same_as) for concept in range(len(taxonomy))]
+    size = sum(distinct) + (len(taxonomy.roots) > 1)
+    if size < 2:
+        return np.zeros(len(taxonomy))
+    return np.asarray(1 - np.log(np.maximum(_totals(taxonomy, distinct), 1)) / np.log(size))
+
+
+def corpus_ic(taxonomy: Taxonomy, counts: Sequence[float]) -> Floats:
+    """−ln p(concept), from how often each concept itself was seen (Resnik 1995)."""
+    return ic_of_totals(1 + _totals(taxonomy, counts), 1 + sum(counts))
+
+
+def ic_of_totals(totals: Sequence[float] | Floats, everything: float) -> Floats:
+    """−ln p(concept), from counts that already include each concept's descendants."""
+    # An unseen concept counts as seen once, which keeps its IC finite.
+    return np.asarray(np.log(everything / np.maximum(totals, 1)))
+
+
+def concept_counts(
+    size: int, word_counts: Mapping[str, float], senses: Callable[[str], Sequence[int]]
+) -> list[float]:
+    """Counts of words as counts of concepts: each word's is split evenly over its senses."""
+    counts = [0.0] * size
+    for word, count in word_counts.items():
+        concepts = senses(word)
+        for concept in concepts:
+            counts[concept] += count / len(concepts)
+    return counts
+
+
+def _totals(taxonomy: Taxonomy, counts: Sequence[float]) -> Floats:
+    """Each concept's count plus those of its descendants, each of them once."""
+    rising = list(counts)
+    credited = [0.0] * len(rising)
+    for concept in reversed(depths(taxonomy, range(len(taxonomy)))):
+        parents = () if concept == TOP else taxonomy.parents[concept]
+        if len(parents) == 1:
+            rising[parents[0]] += rising[concept]
+        elif parents:
+            # The paths up from here may meet again, so nothing may be passed along them.
+            for ancestor in taxonomy.ancestors(concept) - {concept}:
+                credited[ancestor] += rising[concept]
+    return np.asarray(np.add(rising, credited), dtype=float)
