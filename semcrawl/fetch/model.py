@@ -1,10 +1,17 @@
 """What a fetch gives back, and the seam that a live or a replayed web sits behind."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 Outcome = Literal["ok", "redirect", "not-modified", "failed", "skipped", "deferred"]
+
+# The kinds of reason that other code acts on.
+ROBOTS = "robots.txt"
+PRIVATE = "private address"
+UNAVAILABLE = "host unavailable"
+"""Given up for a cause that may pass. The URL was never requested, and is worth another try."""
+NOT_ARCHIVED = "not in archive"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,15 @@ class Fetched:
     """Those that the host's robots.txt names."""
     rendered: bool = False
     """The body is the DOM that a browser built."""
+
+    @property
+    def kind(self) -> str | None:
+        """The reason without its detail."""
+        return self.reason and self.reason.partition(": ")[0]
+
+
+Keep = Callable[[Fetched], None]
+"""Is told of each final result, so that it can be archived."""
 
 
 class Fetcher(Protocol):

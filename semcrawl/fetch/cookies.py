@@ -1,0 +1,46 @@
+"""Cookies for the length of a run: in memory only, and never shared between hosts."""
+
+from collections import OrderedDict
+
+import httpx
+
+from semcrawl.urls import host_of
+
+MAX_HOSTS = 2000
+MAX_COOKIES = 50
+MAX_HEADER = 7000
+"""Many servers refuse a header of 8 KB."""
+
+
+class CookieJars:
+    """A jar for each of the hosts that used cookies last. One jar for all would ignore ports."""
+
+    def __init__(self) -> None:
+        self._jars: OrderedDict[str, httpx.Cookies] = OrderedDict()
+
+    def attach(self, url: str, request: httpx.Request) -> None:
+        if not self._jars or (jar := self._jars.get(host := host_of(url))) is None:
+            return
+        self._jars.move_to_end(host)
+        # The user's own Cookie header wins over a cookie of the same name.
+        given = [pair.strip() for pair in request.headers.pop("cookie", "").split(";") if pair]
+        names = {pair.partition("=")[0] for pair in given}
+        jar.set_cookie_header(request)
+        earned = request.headers.pop("cookie", "").split("; ")
+        pairs = given + [pair for pair in earned if pair and pair.partition("=")[0] not in names]
+        if pairs:
+            request.headers["cookie"] = "; ".join(pairs)
+
+    def collect(self, url: str, response: httpx.Response) -> None:
+        if "set-cookie" not in response.headers:
+            return
+        jar = self._jars.setdefault(host_of(url), httpx.Cookies())
+        jar.extract_cookies(response)
+        cookies = list(jar.jar)
+        size = sum(len(cookie.name) + len(cookie.value or "") for cookie in cookies)
+        while len(cookies) > MAX_COOKIES or size > MAX_HEADER:
+            oldest = cookies.pop(0)
+            jar.jar.clear(oldest.domain, oldest.path, oldest.name)
+            size -= len(oldest.name) + len(oldest.value or "")
+        if len(self._jars) > MAX_HOSTS:
+            self._jars.popitem(last=False)

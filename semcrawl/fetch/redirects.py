@@ -1,0 +1,47 @@
+"""Following a URL to its end, for callers that have no frontier to queue each hop in."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from semcrawl.fetch.model import UNAVAILABLE, Fetched, Fetcher
+from semcrawl.fetch.response import REDIRECT_LOOP, fail
+
+MAX_HOPS = 10
+PATIENCE = 60.0
+"""Seconds to wait in all for hosts that are resting."""
+
+
+async def follow(
+    fetcher: Fetcher,
+    url: str,
+    *,
+    allowed: Callable[[str], bool] = lambda url: True,
+    **fetch_options: Any,
+) -> Fetched:
+    """The last hop's result, under the last hop's URL. It is never `redirect` or `deferred`.
+
+    `allowed` is asked about the target of each redirect.
+    """
+    patience = PATIENCE
+    visited: list[str] = []
+    while True:
+        fetched = await fetcher.fetch(url, **fetch_options)
+        if fetched.outcome == "deferred":
+            patience -= max(fetched.wait, 1.0)
+            if patience < 0:
+                return fail(fetched, f"{UNAVAILABLE}: it can't be asked for {fetched.wait:.0f} s")
+            await asyncio.sleep(fetched.wait)
+            continue
+        if fetched.location is None:
+            return replace(fetched, requested=True) if visited else fetched
+        visited.append(url)
+        url = fetched.location
+        if not allowed(url):
+            return replace(fetched, outcome="skipped", reason=f"out of scope: redirects to {url}")
+        # One return to a URL is no loop yet: a cookie may have been set on the way.
+        if visited.count(url) > 1:
+            return fail(fetched, f"{REDIRECT_LOOP}: back to {url}")
+        if len(visited) > MAX_HOPS:
+            return fail(fetched, f"too many redirects: over {MAX_HOPS}")

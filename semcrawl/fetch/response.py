@@ -1,0 +1,113 @@
+"""What an HTTP response means to a crawl, whether it came off the wire or out of an archive."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from urllib.parse import quote_from_bytes
+
+from semcrawl.fetch.body import CodingError, decode, media_type, says_nothing, sniff
+from semcrawl.fetch.model import Fetched
+from semcrawl.parse import readable
+from semcrawl.urls import normalise
+
+REDIRECT_LOOP = "redirect loop"
+
+_REDIRECTS = frozenset((300, 301, 302, 303, 307, 308))
+_NEVER_KEPT = frozenset(("set-cookie", "set-cookie2", "cookie", "authorization"))
+_ASCII = bytes(range(0x20, 0x7F))
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def printable(text: str, length: int = 120) -> str:
+    """A server's words, made fit for a reason that a terminal will show."""
+    return _CONTROL.sub(" ", text[:length]).strip()
+
+
+def read_headers(fields: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
+    """Headers as `Fetched` holds them. Cookies stop here, so nothing downstream can leak them."""
+    headers: dict[str, str] = {}
+    for raw_name, raw in fields:
+        name = raw_name.decode("latin-1").lower()
+        if name == "location":
+            # Its bytes are meant as they stand, in whatever encoding.
+            headers.setdefault(name, quote_from_bytes(raw, _ASCII))
+        elif name not in _NEVER_KEPT:
+            try:
+                value = raw.decode()
+            except UnicodeDecodeError:
+                value = raw.decode("latin-1")
+            repeated = name in headers and name != "content-type"
+            headers[name] = f"{headers[name]}, {value}" if repeated else value
+    return headers
+
+
+def judge_head(
+    url: str, status: int, headers: Mapping[str, str], fetched_at: str | None
+) -> Fetched:
+    """The outcome as far as the status and the headers tell it."""
+    head = Fetched(url, "ok", status=status, headers=headers, fetched_at=fetched_at)
+    if 200 <= status < 300:
+        return head
+    if status == 304:
+        return replace(head, outcome="not-modified")
+    if status not in _REDIRECTS or "location" not in headers:
+        return fail(head, f"HTTP {status}")
+    if target := normalise(headers["location"], url):
+        return replace(head, outcome="redirect", location=target)
+    reason = f"bad redirect: {printable(headers['location'])} is not an http or https URL"
+    return replace(head, outcome="skipped", reason=reason)
+
+
+def refuse_type(head: Fetched, start: bytes = b"") -> Fetched | None:
+    """A `skipped` result, if the type is unreadable by its header or else by the body's start."""
+    kind = head.headers.get("content-type", "")
+    if says_nothing(kind):
+        if not start:
+            return None
+        kind = sniff(start)
+    if readable(kind):
+        return None
+    reason = f"unreadable type: {printable(media_type(kind))}"
+    return replace(head, outcome="skipped", reason=reason)
+
+
+def judge_body(head: Fetched, raw: bytes, limit: int, any_type: bool) -> Fetched:
+    """The outcome, given the body as it was sent, or more than `limit` bytes of it."""
+    body = raw
+    try:
+        if codings := head.headers.get("content-encoding"):
+            body = decode(raw, codings, limit)
+    except CodingError as error:
+        return fail(head, f"bad compression: {error}") if head.outcome == "ok" else head
+    if head.outcome != "ok":
+        return replace(head, body=body[:limit])
+    if not any_type and (refusal := refuse_type(head, body)):
+        return refusal
+    if len(raw) > limit or len(body) > limit:
+        # The start of an overlong robots.txt still counts, and so may that of a sitemap.
+        failed = too_large(head, limit, decompressed=len(raw) <= limit)
+        return replace(failed, body=body[:limit] if any_type else b"")
+    headers = head.headers
+    if says_nothing(declared := headers.get("content-type", "")):
+        _, semicolon, parameters = declared.partition(";")
+        sniffed = sniff(body) + semicolon + parameters
+        headers = {**headers, "content-type": sniffed, "x-original-content-type": declared}
+    return replace(head, headers=headers, body=body)
+
+
+def as_rendered(page: Fetched, dom: bytes) -> Fetched:
+    headers = {**page.headers, "content-type": "text/html; charset=utf-8"}
+    return replace(page, body=dom, headers=headers, rendered=True)
+
+
+def too_large(head: Fetched, limit: int, *, decompressed: bool = False) -> Fetched:
+    return fail(head, f"too large: over {limit:,} bytes{' once decompressed' * decompressed}")
+
+
+def fail(head: Fetched, reason: str) -> Fetched:
+    return replace(head, outcome="failed", reason=reason, location=None)

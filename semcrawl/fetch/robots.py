@@ -1,0 +1,114 @@
+"""robots.txt by RFC 9309: reading it, and remembering it for each origin."""
+
+import re
+import time
+from collections import OrderedDict
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from protego import Protego
+
+from semcrawl.fetch.model import ROBOTS, Fetched
+from semcrawl.urls import normalise
+
+AGENT = "semcrawl"
+MAX_BYTES = 512 * 1024
+"""The RFC asks for at least 500 KiB."""
+MAX_REDIRECTS = 5
+LIFETIME = 24 * 3600.0
+DISALLOWED = f"{ROBOTS}: disallowed"
+
+_MAX_SITEMAPS = 100
+_CACHE_BYTES = 4_000_000
+_ENTRY_BYTES = 200
+_PARTIAL_BOM = re.compile(rb"\A\xef(?:\xbb\xbf?)?")
+_NOT_ASCII = re.compile(rb"[^\t\n\r\x20-\x7e]+")
+_AGENT_LINE = re.compile(r"^([ \t]*user[- ]?agent[ \t]*:[ \t]*)([\w-]+|\*(?=\s)).*", re.I | re.M)
+_NOBODY = "nobody"
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """What one robots.txt says to one agent. Without any, everything is allowed."""
+
+    parsed: Protego | None = None
+    agent: str = AGENT
+    crawl_delay: float = 0.0
+    sitemaps: tuple[str, ...] = ()
+    size: int = 0
+
+    def allows(self, url: str) -> bool:
+        return self.parsed is None or self.parsed.can_fetch(url, self.agent)
+
+
+NO_RULES = Rules()
+
+
+def robots_url(url: str) -> str:
+    """Of a normalised URL."""
+    return url[: url.index("/", len("https://"))] + "/robots.txt"
+
+
+def disallowed(url: str) -> Fetched:
+    return Fetched(url, "skipped", DISALLOWED, requested=False)
+
+
+def rules_in(answer: Fetched) -> Rules | None:
+    """The rules in an answer to a request for robots.txt, if it brought the file or its start."""
+    if answer.outcome == "ok" or answer.kind == "too large":
+        return read_rules(answer.body, answer.url)
+    return None
+
+
+def read_rules(body: bytes, url: str, agent: str = AGENT) -> Rules:
+    """Never fails: what can't be read is ignored, line by line."""
+    if len(body) >= MAX_BYTES:
+        # Half a rule would say something else than the whole.
+        body = body[: max(body.rfind(end, 0, MAX_BYTES) for end in (b"\n", b"\r")) + 1]
+    if body.startswith((b"\xff\xfe", b"\xfe\xff")):
+        body = body.decode("utf-16", "replace").encode()
+    body = _PARTIAL_BOM.sub(b"", body).replace(b"\xc2\xa0", b" ").replace(b"\r", b"\n")
+    # Rules match octets, so escaping them is right for every encoding.
+    text = _NOT_ASCII.sub(lambda match: quote(match[0]).encode(), body).decode()
+
+    def product_token(line: re.Match[str]) -> str:
+        # Protego would take "sem" to mean us, and "semcrawl/1.0" not to.
+        return line[1] + (line[2] if line[2].lower() in ("*", agent.lower()) else _NOBODY)
+
+    parsed = Protego.parse(_AGENT_LINE.sub(product_token, text))
+    rate = parsed.request_rate(agent)
+    delay = max(parsed.crawl_delay(agent) or 0.0, _interval(*rate[:2]) if rate else 0.0)
+    sitemaps = dict.fromkeys(filter(None, (normalise(link, url) for link in parsed.sitemaps)))
+    return Rules(parsed, agent, delay, tuple(sitemaps)[:_MAX_SITEMAPS], len(text))
+
+
+def _interval(requests: int, seconds: int) -> float:
+    """Of a Request-rate, whose numbers may be too long for a float."""
+    return min(seconds, requests * 10**9) / requests
+
+
+class RobotsCache:
+    """For each origin its rules, or the reason why none could be had; bounded by their size."""
+
+    def __init__(self) -> None:
+        self._entries: OrderedDict[str, tuple[Rules | Fetched, float]] = OrderedDict()
+        self._size = 0
+
+    def get(self, url: str) -> Rules | Fetched | None:
+        verdict, expires = self._entries.get(url, (None, 0.0))
+        if verdict is None or expires < time.monotonic():
+            return None
+        self._entries.move_to_end(url)
+        return verdict
+
+    def put(self, url: str, verdict: Rules | Fetched, lifetime: float = LIFETIME) -> None:
+        if url in self._entries:
+            self._size -= _size(self._entries.pop(url)[0])
+        self._entries[url] = (verdict, time.monotonic() + lifetime)
+        self._size += _size(verdict)
+        while self._size > _CACHE_BYTES and len(self._entries) > 1:
+            self._size -= _size(self._entries.popitem(last=False)[1][0])
+
+
+def _size(verdict: Rules | Fetched) -> int:
+    return _ENTRY_BYTES + (verdict.size if isinstance(verdict, Rules) else 0)

@@ -1,0 +1,1 @@
+"""WARC files (ISO 28500): keeping a crawl in one, and crawling one."""

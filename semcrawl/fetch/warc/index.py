@@ -1,0 +1,117 @@
+"""Where in a WARC file each URL's record starts."""
+
+import logging
+import sqlite3
+import zlib
+from enum import IntEnum
+from typing import IO
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecord
+
+from semcrawl.fetch.warc import fields
+from semcrawl.urls import normalise
+
+log = logging.getLogger(__name__)
+
+DAMAGE = (ArchiveLoadFailed, EOFError, ValueError, AttributeError, zlib.error)
+"""What warcio raises on a broken record."""
+
+_SCHEMA = """
+CREATE TABLE records (key TEXT PRIMARY KEY, offset INTEGER, rank INTEGER) WITHOUT ROWID;
+CREATE TABLE damage (offset INTEGER);
+"""
+_KEEP_BEST = """
+INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO
+UPDATE SET offset = excluded.offset, rank = excluded.rank WHERE excluded.rank >= rank
+"""
+
+
+class _Rank(IntEnum):
+    """Of several records of one URL, the last of the highest rank is replayed."""
+
+    NOTE = 0
+    ERROR = 1
+    REDIRECT = 2
+    PARTIAL = 3
+    WHOLE = 4
+
+
+class Index:
+    """Offsets under three kinds of key: a URL, a URL's rendering, and a payload's digest."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def page(self, url: str) -> int | None:
+        return self._offset(url)
+
+    def rendering(self, url: str) -> int | None:
+        return self._offset(f"rendering {url}")
+
+    def payload(self, digest: str) -> int | None:
+        return self._offset(f"payload {digest}")
+
+    def is_empty(self) -> bool:
+        return self._database.execute("SELECT 1 FROM records LIMIT 1").fetchone() is None
+
+    def damaged_at(self) -> int | None:
+        """Where reading had to stop, if not at the end."""
+        row = self._database.execute("SELECT offset FROM damage").fetchone()
+        return None if row is None else int(row[0])
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _offset(self, key: str) -> int | None:
+        row = self._database.execute("SELECT offset FROM records WHERE key = ?", (key,)).fetchone()
+        return None if row is None else int(row[0])
+
+
+def build_index(file: IO[bytes], database: sqlite3.Connection) -> None:
+    """Reads the whole file once, up to the first record that is broken or cut short."""
+    database.executescript(_SCHEMA)
+    file.seek(0)
+    records = ArchiveIterator(file, no_record_parse=True, arc2warc=True)
+    offset = 0
+    try:
+        for record in records:
+            keys, rank = _keys(record)
+            offset = records.get_record_offset()
+            if record.raw_stream.limit:
+                raise EOFError
+            database.executemany(_KEEP_BEST, [(key, offset, rank) for key in keys])
+            offset += records.get_record_length()
+    except DAMAGE as error:
+        log.debug("Indexing stopped at byte %d: %r", offset, error)
+        database.execute("INSERT INTO damage VALUES (?)", (offset,))
+    database.commit()
+
+
+def _keys(record: ArcWarcRecord) -> tuple[list[str], int]:
+    field = record.rec_headers.get_header
+    url = normalise(field("WARC-Target-URI", ""))
+    if url is None:
+        return [], _Rank.NOTE
+    match record.rec_type:
+        case "metadata" if field(fields.OUTCOME):
+            return [url], _Rank.NOTE
+        case "conversion" if record.content_type.startswith("text/html"):
+            return [f"rendering {url}"], _Rank.WHOLE
+        case "resource":
+            return [url], _Rank.PARTIAL
+        case "response" | "revisit":
+            status = b"".join(record.raw_stream.readline(200).split()[1:2])
+            partial = bool(field("WARC-Truncated")) or record.rec_type == "revisit"
+            digest = None if partial else field("WARC-Payload-Digest")
+            return [url, f"payload {digest}"] if digest else [url], _rank(status, partial)
+    return [], _Rank.NOTE
+
+
+def _rank(status: bytes, partial: bool) -> int:
+    if status.startswith(b"2") or not status:
+        return _Rank.PARTIAL if partial or status == b"206" or not status else _Rank.WHOLE
+    if status == b"304":
+        return _Rank.NOTE
+    return _Rank.REDIRECT if status.startswith(b"3") else _Rank.ERROR

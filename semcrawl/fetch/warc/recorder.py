@@ -1,0 +1,158 @@
+"""Appends a crawl's results to a WARC file, one gzip member a record."""
+
+import logging
+import mmap
+import os
+import re
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from http.client import responses
+from io import BytesIO, FileIO
+from pathlib import Path
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from semcrawl.errors import CrawlError, InputError
+from semcrawl.fetch.identity import product, user_agent
+from semcrawl.fetch.model import NOT_ARCHIVED, Fetched
+from semcrawl.fetch.response import now
+from semcrawl.fetch.robots import DISALLOWED
+from semcrawl.fetch.warc import fields
+from semcrawl.settings.fetch import FetchSettings
+
+log = logging.getLogger(__name__)
+
+_MEMBER_START = b"\x1f\x8b\x08\x00\x00\x00\x00\x00"
+"""How zlib starts a gzip member: deflate, no flags and no time."""
+_OF_THE_WIRE = frozenset(("content-encoding", "content-length", "transfer-encoding"))
+_TRUNCATED = {"too large": "length", "too slow": "time", "connection lost": "disconnect"}
+_LINE_BREAK = re.compile(r"[\r\n]")
+
+
+class Recorder:
+    """Requests are left out, and with them every credential and cookie."""
+
+    def __init__(self, path: Path, settings: FetchSettings) -> None:
+        self._path = path
+        self._agent = user_agent(settings.contact)
+        self._file: FileIO | None = None
+        self._buffer = BytesIO()
+        self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
+        if settings.replay and Path(settings.replay).expanduser().resolve() == path.resolve():
+            raise InputError(f"{path} can't be both replayed and written.")
+
+    def keep(self, fetched: Fetched) -> None:
+        """Raises CrawlError if the record can't be written, and then leaves none of it."""
+        # A replay works these out by itself.
+        if fetched.outcome == "deferred" or fetched.reason in (NOT_ARCHIVED, DISALLOWED):
+            return
+        try:
+            if self._file is None:
+                self._file = self._open()
+            self._append(self._file, self._record(fetched))
+        except OSError as error:
+            raise CrawlError(
+                f"Can't write the archive {self._path}: {error.strerror}. "
+                "Once that is put right, resume the crawl."
+            ) from error
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+            self._file = None
+
+    def _open(self) -> FileIO:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        file = FileIO(self._path, "a+")
+        try:
+            size = file.seek(0, os.SEEK_END)
+            if size and (sound := self._sound_length(file)) < size:
+                log.info("Dropping the half-written last record of %s", self._path)
+                file.truncate(sound)
+            about = {
+                "software": product(),
+                "format": "WARC File Format 1.1",
+                "http-header-user-agent": self._agent,
+                "robots": "obey",
+            }
+            self._append(file, self._writer.create_warcinfo_record(self._path.name, about))
+        except BaseException:
+            file.close()
+            raise
+        return file
+
+    def _sound_length(self, file: FileIO) -> int:
+        """Where the last whole record ends. Searching from the end keeps a resume quick."""
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            if not _MEMBER_START.startswith(content[: len(_MEMBER_START)]):
+                raise CrawlError(f"{self._path} is not an archive that semcrawl wrote. Move it.")
+            start = len(content)
+            while (start := content.rfind(_MEMBER_START, 0, start)) >= 0:
+                member = zlib.decompressobj(31)
+                with suppress(zlib.error):
+                    if member.decompress(content[start:]).startswith(b"WARC/") and member.eof:
+                        return len(content) - len(member.unused_data)
+        return 0
+
+    def _append(self, file: FileIO, record: object) -> None:
+        self._buffer.seek(0)
+        self._buffer.truncate()
+        self._writer.write_record(record)
+        rest = memoryview(zlib.compress(self._buffer.getvalue(), level=4, wbits=31))
+        end = file.seek(0, os.SEEK_END)
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            with suppress(OSError):
+                file.truncate(end)
+            raise
+
+    def _record(self, fetched: Fetched) -> object:
+        date = (fetched.fetched_at or now()).replace("+00:00", "Z")
+        headers = {"WARC-Date": date}
+        if fetched.reason and fetched.reason != f"HTTP {fetched.status}":
+            headers[fields.OUTCOME] = fetched.outcome
+            headers[fields.REASON] = fetched.reason
+            headers[fields.REQUESTED] = "yes" if fetched.requested else "no"
+
+        body, http = fetched.body, None
+        if fetched.rendered:
+            kind, content_type = "conversion", fetched.headers["content-type"]
+        elif fetched.status is None:
+            kind, content_type = "metadata", "application/warc-fields"
+            body = f"reason: {fetched.reason}\r\n".encode()
+        else:
+            kind, content_type = "response", "application/http; msgtype=response"
+            http = _http_head(fetched.status, fetched.headers, len(body))
+            if _is_cut(fetched):
+                headers["WARC-Truncated"] = _TRUNCATED.get(fetched.kind or "", "unspecified")
+        return self._writer.create_warc_record(
+            fetched.url,
+            kind,
+            payload=BytesIO(body),
+            length=len(body),
+            warc_content_type=content_type,
+            warc_headers_dict=headers,
+            http_headers=http,
+        )
+
+
+def _is_cut(fetched: Fetched) -> bool:
+    if fetched.outcome in ("ok", "not-modified") or fetched.headers.get("content-length") == "0":
+        return False
+    return not fetched.body or fetched.kind in _TRUNCATED
+
+
+def _http_head(status: int, headers: Mapping[str, str], length: int) -> StatusAndHeaders:
+    """The body is kept decoded, so the headers that told how it was sent are renamed."""
+    lines = [
+        (f"X-Original-{name.title()}" if name in _OF_THE_WIRE else name.title(), value)
+        for name, value in headers.items()
+        if (name, value) != ("content-length", str(length))
+    ]
+    lines = [(name, _LINE_BREAK.sub(" ", value)) for name, value in lines]
+    lines.append(("Content-Length", str(length)))
+    return StatusAndHeaders(f"{status} {responses.get(status, 'Unknown')}", lines, "HTTP/1.1")

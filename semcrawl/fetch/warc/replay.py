@@ -1,0 +1,149 @@
+"""An archived web: no socket is opened and no delay is waited, but its robots.txt holds."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from warcio.bufferedreaders import ChunkedDataReader
+from warcio.recordloader import ArcWarcRecord
+
+from semcrawl.fetch import robots
+from semcrawl.fetch.model import NOT_ARCHIVED, Fetched, Keep
+from semcrawl.fetch.response import (
+    REDIRECT_LOOP,
+    as_rendered,
+    fail,
+    judge_body,
+    judge_head,
+    printable,
+    read_headers,
+    refuse_type,
+)
+from semcrawl.fetch.robots import RobotsCache, Rules
+from semcrawl.fetch.warc import fields
+from semcrawl.fetch.warc.archive import Archive
+from semcrawl.fetch.warc.index import DAMAGE
+from semcrawl.urls import normalise
+
+
+class ReplayFetcher:
+    def __init__(self, path: Path, max_bytes: int, keep: Keep) -> None:
+        self._archive = Archive(path)
+        self._max_bytes = max_bytes
+        self._keep = keep
+        self._robots = RobotsCache()
+
+    async def fetch(
+        self, url: str, *, headers: Mapping[str, str] | None = None, any_type: bool = False
+    ) -> Fetched:
+        # Nothing below waits, and other tasks must get their turn.
+        await asyncio.sleep(0)
+        address = normalise(url)
+        if address is None:
+            return _missing(url)
+        rules = self._rules(address)
+        if not rules.allows(address):
+            return replace(robots.disallowed(url), sitemaps=rules.sitemaps)
+        fetched = self._look_up(address, self._max_bytes, any_type)
+        if fetched.location == address:
+            fetched = fail(fetched, f"{REDIRECT_LOOP}: it redirects to itself")
+        self._keep(fetched)
+        if fetched.outcome == "ok" and not any_type and (dom := self._rendering(address)):
+            fetched = as_rendered(fetched, dom)
+            self._keep(fetched)
+        return replace(fetched, url=url, sitemaps=rules.sitemaps)
+
+    async def close(self) -> None:
+        self._archive.close()
+
+    def _rules(self, url: str) -> Rules:
+        location = target = robots.robots_url(url)
+        if isinstance(cached := self._robots.get(location), Rules):
+            return cached
+        rules = robots.NO_RULES
+        for _ in range(1 + robots.MAX_REDIRECTS):
+            answer = self._look_up(target, robots.MAX_BYTES, any_type=True)
+            self._keep(answer)
+            if answer.location is None:
+                rules = robots.rules_in(answer) or rules
+                break
+            target = answer.location
+        self._robots.put(location, rules)
+        return rules
+
+    def _look_up(self, url: str, limit: int, any_type: bool) -> Fetched:
+        offset = self._archive.index.page(url)
+        if offset is None:
+            return _missing(url)
+        try:
+            return self._replay(url, self._archive.record(offset), limit, any_type)
+        except (*DAMAGE, StopIteration):
+            return Fetched(url, "failed", "bad archive record")
+
+    def _replay(self, url: str, record: ArcWarcRecord, limit: int, any_type: bool) -> Fetched:
+        field = record.rec_headers.get_header
+        date = _date(field("WARC-Date", ""))
+        if reason := field(fields.REASON):
+            head = _head(url, record, date) if record.http_headers else Fetched(url, "failed")
+            return replace(
+                head,
+                outcome="skipped" if field(fields.OUTCOME) == "skipped" else "failed",
+                reason=printable(reason, 1000),
+                requested=field(fields.REQUESTED) != "no",
+                body=record.raw_stream.read(limit) if any_type and head.status else b"",
+                location=None,
+                fetched_at=date,
+            )
+        head = _head(url, record, date)
+        if record.rec_type == "revisit" and head.outcome in ("ok", "not-modified"):
+            if (original := self._original(record)) is None:
+                return _missing(url)
+            record, head = original, _head(url, original, date)
+        if head.outcome == "not-modified":
+            return _missing(url)
+        if not any_type and head.outcome != "ok":
+            return head
+        if not any_type and (refusal := refuse_type(head)):
+            return refusal
+        chunked = "chunked" in head.headers.get("transfer-encoding", "").lower()
+        stream = ChunkedDataReader(record.raw_stream) if chunked else record.raw_stream
+        return judge_body(head, stream.read(limit + 1), limit, any_type)
+
+    def _original(self, revisit: ArcWarcRecord) -> ArcWarcRecord | None:
+        """The record whose body a revisit record stands for."""
+        field, index = revisit.rec_headers.get_header, self._archive.index
+        offset = index.payload(field("WARC-Payload-Digest", ""))
+        if offset is None:
+            offset = index.page(normalise(field("WARC-Refers-To-Target-URI", "").strip("<>")) or "")
+        record = None if offset is None else self._archive.record(offset)
+        return record if record and record.rec_type == "response" else None
+
+    def _rendering(self, url: str) -> bytes | None:
+        """The DOM that was archived for the page, unless the page is newer."""
+        index = self._archive.index
+        offset = index.rendering(url)
+        if offset is None or offset < (index.page(url) or 0):
+            return None
+        return bytes(self._archive.record(offset).raw_stream.read(self._max_bytes))
+
+
+def _head(url: str, record: ArcWarcRecord, date: str | None) -> Fetched:
+    http = record.http_headers
+    if not http:
+        kind = record.content_type if record.rec_type == "resource" else None
+        return judge_head(url, 200, {"content-type": kind or ""}, date)
+    headers = read_headers((name.encode(), value.encode()) for name, value in http.headers)
+    return judge_head(url, int(http.get_statuscode()), headers, date)
+
+
+def _date(text: str) -> str | None:
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC).isoformat(timespec="seconds")
+    except ValueError:
+        return None
+
+
+def _missing(url: str) -> Fetched:
+    return Fetched(url, "skipped", NOT_ARCHIVED, requested=False)
