@@ -31,7 +31,10 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
         # Debian leaves this file out. NLTK insists on it, though nothing here needs its names.
         if file == "lexnames":
             return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
-        return super().open(file)
+        with super().open(file) as stream:
+            text = stream.read()
+        # NLTK's stream is slow to seek, and in ASCII a character's offset is its byte's.
+        return io.StringIO(text, newline="") if text.isascii() else super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
         """Skip the mapping to other languages' wordnets, which needs NLTK's own copy."""

@@ -1,0 +1,128 @@
+"""Formal concept analysis (Ganter & Wille 1999). A set of objects or attributes is an int's bits."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from math import ceil
+from typing import NamedTuple
+
+MAX_SIZE = 2000
+
+
+def bits(members: Iterable[int]) -> int:
+    """The set with these members."""
+    return sum(1 << member for member in set(members))
+
+
+def members(bitset: int) -> list[int]:
+    """A set's members, in rising order."""
+    digits = bin(bitset)[:1:-1]
+    found, at = [], digits.find("1")
+    while at >= 0:
+        found.append(at)
+        at = digits.find("1", at + 1)
+    return found
+
+
+@dataclass(frozen=True)
+class Context:
+    """Which objects have which attributes."""
+
+    objects: Sequence[str]
+    attributes: Sequence[str]
+    rows: Sequence[int]
+    """Each object's attributes."""
+
+    @cached_property
+    def columns(self) -> Sequence[int]:
+        """Each attribute's objects."""
+        return [
+            int("0" + "".join("01"[row >> attribute & 1] for row in reversed(self.rows)), 2)
+            for attribute in range(len(self.attributes))
+        ]
+
+
+class Node(NamedTuple):
+    """A formal concept: all the objects that have some attributes, and all that they share."""
+
+    extent: int
+    intent: int
+
+    @property
+    def support(self) -> int:
+        return self.extent.bit_count()
+
+
+def default_support(objects: int) -> int:
+    """One object in twenty, and at least two where there are two."""
+    return min(objects, max(2, ceil(objects / 20)))
+
+
+def iceberg(context: Context, min_support: int = 0, max_size: int | None = None) -> list[Node]:
+    """The concepts that have enough objects (Stumme et al. 2002); of too many, the largest."""
+    return list(islice(formal_concepts(context, min_support), max_size))
+
+
+def formal_concepts(context: Context, min_support: int = 0) -> Iterator[Node]:
+    """Every concept with enough objects, the largest first: stop anywhere and none lacks a parent.
+
+    Close-by-One (Kuznetsov 1993) reaches each concept once, by adding attributes in a fixed order
+    and giving up when a closure takes in one that came earlier.
+    """
+    everything = (1 << len(context.objects)) - 1
+    if len(context.objects) < min_support:
+        return
+    columns = context.columns
+    # With the rare attributes first, few closures take in an earlier one.
+    order = sorted(range(len(columns)), key=lambda attribute: columns[attribute].bit_count())
+    top = _closure(context, everything, 0, 0)
+    assert top is not None
+    queue = [(-len(context.objects), top, everything, 0, order)]
+    while queue:
+        _, intent, extent, earlier, later = heapq.heappop(queue)
+        yield Node(extent, intent)
+        narrower = ((a, extent & columns[a]) for a in later if not intent >> a & 1)
+        frequent = [(a, objects) for a, objects in narrower if objects.bit_count() >= min_support]
+        remaining = [attribute for attribute, _ in frequent]
+        for position, (attribute, objects) in enumerate(frequent, 1):
+            closed = _closure(context, objects, intent | 1 << attribute, earlier)
+            if closed is not None:
+                entry = (-objects.bit_count(), closed, objects, earlier, remaining[position:])
+                heapq.heappush(queue, entry)
+            earlier |= 1 << attribute
+
+
+def _closure(context: Context, objects: int, known: int, forbidden: int) -> int | None:
+    """All the attributes that some objects share, or None if a forbidden one is among them."""
+    if not objects:
+        return None if forbidden else (1 << len(context.attributes)) - 1
+    # Only an attribute that the last object has can be shared.
+    candidates = context.rows[objects.bit_length() - 1] & ~known
+    for untried in (candidates & forbidden, candidates & ~forbidden):
+        while untried:
+            attribute = untried.bit_length() - 1
+            untried ^= 1 << attribute
+            if objects & context.columns[attribute] == objects:
+                if forbidden >> attribute & 1:
+                    return None
+                known |= 1 << attribute
+    return known
+
+
+def covers(context: Context, nodes: Sequence[Node]) -> list[list[int]]:
+    """For each concept of an iceberg, the positions of those directly above it.
+
+    A concept lies directly under another if each attribute that it adds leads to it alone
+    (Nourine & Raynaud 1999).
+    """
+    position = {node.extent: index for index, node in enumerate(nodes)}
+    above: list[list[int]] = [[] for _ in nodes]
+    for index, (extent, intent) in enumerate(nodes):
+        lacking = (column for a, column in enumerate(context.columns) if not intent >> a & 1)
+        for below, ways in Counter(position.get(extent & column) for column in lacking).items():
+            if below is not None and ways == (nodes[below].intent ^ intent).bit_count():
+                above[below].append(index)
+    return above

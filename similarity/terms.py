@@ -1,0 +1,78 @@
+"""How alike terms are, where a term is a concept or a word that names some."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import accumulate, chain
+from typing import TypeVar
+
+import numpy as np
+
+from similarity.lineage import Floats
+from similarity.measures import Similarity
+
+Word = TypeVar("Word", bound=Hashable)
+
+
+def term_matrix(similarity: Similarity, rows: Sequence[int], columns: Sequence[int]) -> Floats:
+    """Scaled scores of concepts, with 1 for a concept and itself whatever the measure."""
+    same = similarity.taxonomy.representative
+    scores = similarity.matrix(rows, columns)
+    scores[np.equal.outer(list(map(same, rows)), list(map(same, columns)))] = 1
+    return scores
+
+
+def word_matrix(
+    similarity: Similarity,
+    rows: Sequence[Word],
+    columns: Sequence[Word],
+    senses: Callable[[Word], Sequence[int]],
+) -> Floats:
+    """The best score over each two words' senses: 1 for equal words, else 0 for an unknown one."""
+    (known_rows, row_senses, row_starts), (known_columns, column_senses, column_starts) = (
+        _spread(words, senses) for words in (rows, columns)
+    )
+    scores = np.zeros((len(rows), len(columns)))
+    if known_rows and known_columns:
+        by_sense = term_matrix(similarity, row_senses, column_senses)
+        by_row = np.maximum.reduceat(by_sense, row_starts, axis=0)
+        scores[np.ix_(known_rows, known_columns)] = np.maximum.reduceat(by_row, column_starts, 1)
+    ids = {word: number for number, word in enumerate(chain(rows, columns))}
+    scores[np.equal.outer([ids[word] for word in rows], [ids[word] for word in columns])] = 1
+    return scores
+
+
+class TopicMatrix:
+    """A topic's concepts against those of page after page, each worked out only once.
+
+    Many concepts cost little more than one, so a taxonomy that is small enough is done whole.
+    """
+
+    def __init__(
+        self, similarity: Similarity, concepts: Sequence[int], max_cells: int = 4_000_000
+    ) -> None:
+        self.concepts = list(concepts)
+        self._similarity = similarity
+        self._capacity = max(1, max_cells // max(1, len(concepts)))
+        self._columns: dict[int, Floats] = {}
+
+    def against(self, concepts: Sequence[int]) -> Floats:
+        """A row for each of the topic's concepts, and a column for each of these."""
+        if missing := [concept for concept in concepts if concept not in self._columns]:
+            size = len(self._similarity.taxonomy)
+            if size <= self._capacity:
+                missing = list(range(size))
+            elif len(self._columns) + len(missing) > self._capacity:
+                self._columns.clear()
+                missing = list(concepts)
+            scores = term_matrix(self._similarity, missing, self.concepts)
+            self._columns.update(zip(missing, np.ascontiguousarray(scores), strict=True))
+        columns = np.array([self._columns[concept] for concept in concepts])
+        return columns.reshape(len(concepts), len(self.concepts)).T
+
+
+def _spread(
+    words: Sequence[Word], senses: Callable[[Word], Sequence[int]]
+) -> tuple[list[int], list[int], list[int]]:
+    """The positions of the known words, all their senses, and where each word's senses start."""
+    known = {position: found for position, word in enumerate(words) if (found := senses(word))}
+    starts = list(accumulate(map(len, known.values()), initial=0))[:-1]
+    return list(known), list(chain.from_iterable(known.values())), starts
