@@ -1,32 +1,33 @@
-"""Writes semcrawl/annotate/homonyms.tsv: how ambiguous each everyday English noun is.
+"""Writes semcrawl/annotate/homonyms.tsv.gz: the kinds of thing that each everyday noun names.
 
-    python scripts/homonyms.py /usr/share/wordnet > semcrawl/annotate/homonyms.tsv
+    python scripts/homonyms.py /usr/share/wordnet
 
 An ontology does not say what else its labels can mean, and frequency can't tell "crane" from
-"telescope". These two figures per word can, and spare a crawl the need for WordNet.
+"telescope". A few figures per word can, and spare a crawl the need for WordNet.
 """
 
+import gzip
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
+from semcrawl.annotate.homonyms import TABLE
 from semcrawl.annotate.lexicon import lexicon
 
 HEADER = """\
 # Written by scripts/homonyms.py from the sense counts of WordNet 3.0,
 # Copyright 2006 by Princeton University. All rights reserved.
-# word; the chance (%) that two uses of the noun name the same kind of thing; the chance (%) that
-# a use of the word is a noun. A noun that is not listed is rare, or at least 90 in both."""
+# word; the share (%) of its uses that are nouns; kind:share (%) of those, by lexicographer file
+"""
 
 # WordNet's lexicographer files, which stand for kinds of thing.
 NOUN_FILES = range(3, 29)
 ANIMAL, FOOD, PERSON, PLANT = 5, 13, 18, 20
-EVERYDAY = 15.5
-"""The surprisal of the rarest word listed."""
 
 
 def masses(folder: Path) -> dict[str, dict[int, float]]:
-    """By word and lexicographer file: its tag count there, plus a little for having the sense."""
+    """By word and lexicographer file: how much the word is used for that kind of thing."""
     found: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for part in ("noun", "verb", "adj", "adv"):
         for line in (folder / f"data.{part}").read_text().splitlines():
@@ -45,20 +46,17 @@ def masses(folder: Path) -> dict[str, dict[int, float]]:
     return found
 
 
-def main(folder: Path) -> None:
-    print(HEADER)
+def rows(folder: Path) -> Iterator[str]:
     for word, kinds in sorted(masses(folder).items()):
-        nouns = {file: mass for file, mass in kinds.items() if file in NOUN_FILES}
+        nouns = {file: mass for file, mass in sorted(kinds.items()) if file in NOUN_FILES}
         total = sum(nouns.values())
-        if not total or lexicon().surprisal.get(word, EVERYDAY) >= EVERYDAY:
-            continue
-        if source := next((file for file in (ANIMAL, PLANT) if file in nouns), None):
-            nouns[source] += nouns.pop(FOOD, 0)  # Salmon on a plate is still salmon.
-        same = sum((mass / total) ** 2 for mass in nouns.values())
-        noun = total / sum(kinds.values())
-        if min(same, noun) < 0.9:
-            print(word, round(100 * same), round(100 * noun), sep="\t")
+        if total and word in lexicon().surprisal:
+            if source := next((file for file in (ANIMAL, PLANT) if file in nouns), None):
+                nouns[source] += nouns.pop(FOOD, 0)  # Salmon on a plate is still salmon.
+            shares = " ".join(f"{file}:{100 * mass / total:.0f}" for file, mass in nouns.items())
+            yield f"{word}\t{100 * total / sum(kinds.values()):.0f}\t{shares}\n"
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    table = HEADER + "".join(rows(Path(sys.argv[1])))
+    TABLE.write_bytes(gzip.compress(table.encode(), mtime=0))

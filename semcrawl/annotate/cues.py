@@ -56,7 +56,7 @@ def _speech_cue(before: str, after: str, noun: float) -> float:
     """ "They lead the way" is a verb, and "made of lead" a noun."""
     doubt = min(1.0, 2.5 * (1 - noun))
     if before in _BEFORE_NOUN or after in _AFTER_NOUN:
-        return 0.7 * doubt
+        return max(0.0, 1.5 * (0.75 - noun))
     signs = (before in _BEFORE_VERB) + (after in _AFTER_VERB)
     return -doubt * (0.0, 2.5, 6.0)[signs]
 

@@ -1,8 +1,8 @@
-"""When two folded English words are one word: number, and British or American spelling."""
+"""When two folded words are one word: number, and British or American spelling."""
 
 import re
 
-from semcrawl.annotate.lexicon import RAREST, lexicon
+from semcrawl.annotate.lexicon import RAREST, foreign_lemmas, lexicon
 
 _REGULAR = (
     ("s", ""), ("ies", "y"), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"),
@@ -38,15 +38,17 @@ def american(word: str) -> str:
 def singulars(word: str) -> list[str]:
     """The nouns that the word may be the plural of, the likeliest first."""
     known = lexicon()
-    found = [singular for singular in known.irregular.get(word, ()) if singular != word]
+    found = [base for base in known.irregular.get(word, ()) if base != word]
     if len(word) < 4 or word.endswith("ss") or word in known.stop_words["en"]:
         return found
     is_noun = word in known.nouns
-    for plural, singular in _REGULAR if is_noun else _REGULAR + _CLASSICAL:
+    for plural, ending in _REGULAR if is_noun else _REGULAR + _CLASSICAL:
         if word.endswith(plural):
-            base = word.removesuffix(plural) + singular
+            base = word.removesuffix(plural) + ending
             if base not in found and (not is_noun or _is_plural_of(word, base)):
                 found.append(base)
+    if is_noun and word.endswith(("a", "ae", "i")) and known.lemmas.get(word) in known.nouns:
+        found.append(known.lemmas[word])  # Such as "bacteria", which is listed as a noun too.
     return sorted(found, key=lambda base: base not in known.nouns)
 
 
@@ -60,6 +62,12 @@ def _is_plural_of(noun: str, base: str) -> bool:
     )
 
 
+def singular(word: str) -> str:
+    """The noun as a dictionary would list it."""
+    word = american(word)
+    return next((base for base in singulars(word) if base in lexicon().nouns), word)
+
+
 def bases(word: str) -> frozenset[str]:
     """The word and all it may be inflected from. Two words are one if they share any."""
     word = american(word)
@@ -70,6 +78,14 @@ def stem(word: str) -> str:
     """A rough key: words that share one of their `bases` share it, and so do some others."""
     word = american(word)
     return _ENDINGS.sub("", lexicon().irregular.get(word, [_verb(word)])[0])
+
+
+def foreign_lemma(word: str, language: str) -> str:
+    """The lemma of a word of a language other than English, as far as spaCy knows it."""
+    # Its French table lacks many plurals, and takes others ("étoiles") for verbs.
+    if language == "fr" and len(word) > 3 and word.endswith("s"):
+        word = word[:-1]
+    return foreign_lemmas(language).get(word, word)
 
 
 def _verb(word: str) -> str:

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -50,15 +50,6 @@ class Lexicon:
     """By language."""
 
 
-class Homonym(NamedTuple):
-    """How ambiguous a noun is."""
-
-    same: float = 1.0
-    """The chance that two uses of the noun name the same kind of thing."""
-    noun: float = 1.0
-    """The chance that a use of the word is a noun at all."""
-
-
 @cache
 def lexicon() -> Lexicon:
     """The lexicon, from the cache if it is there and sound."""
@@ -85,14 +76,6 @@ def foreign_lemmas(language: str) -> Mapping[str, str]:
             bases = (base if isinstance(base, str) else base[0] for base in lemmas.values())
             return dict(zip(forms, fold("\0".join(bases)).split("\0"), strict=True))
     return {}
-
-
-@cache
-def homonyms() -> Mapping[str, Homonym]:
-    """The everyday English nouns that have other meanings."""
-    lines = Path(__file__).with_name("homonyms.tsv").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {word: Homonym(int(same) / 100, int(noun) / 100) for word, same, noun in rows}
 
 
 def _from_tables(tables: dict[str, Any]) -> Lexicon:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-from semcrawl.annotate.inflection import stem
-from semcrawl.annotate.lexicon import foreign_lemmas
+from semcrawl.annotate.inflection import foreign_lemma, stem
 from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.names import Name
 from semcrawl.annotate.readings import Reader, Wording
@@ -40,7 +39,7 @@ class Matcher:
     """The labels, ready to be found in texts of one language."""
 
     def __init__(self, names: Sequence[Name], reader: Reader) -> None:
-        self._lemmas = foreign_lemmas(reader.language) if reader.inflects else {}
+        self._language = reader.language if reader.inflects else None
         self._alphabet: dict[str, str] = {}
         spell = Memo(self._new_letter).__getitem__
         by_pattern: dict[str, list[Name]] = defaultdict(list)
@@ -79,7 +78,7 @@ class Matcher:
 
     def _stem(self, written: str) -> str:
         word = fold(written)
-        return stem(self._lemmas.get(word, word))
+        return stem(foreign_lemma(word, self._language) if self._language else word)
 
     def _new_letter(self, word: str) -> str:
         # Past a million stems some share a letter, which only leaves more to be checked.

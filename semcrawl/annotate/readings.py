@@ -1,14 +1,17 @@
 """What some words can mean and how likely each meaning is, before their context is looked at."""
 
+import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontologies.model import LabelKind
-from semcrawl.annotate.inflection import american, bases, singulars
-from semcrawl.annotate.lexicon import RAREST, Homonym, foreign_lemmas, homonyms, lexicon
+from semcrawl.annotate.homonyms import sense_share, uses
+from semcrawl.annotate.inflection import american, bases, foreign_lemma, singular
+from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.names import Name, primary
 from semcrawl.annotate.tokens import UNSPACED, fold, split
 from semcrawl.topic.model import Topic
@@ -17,6 +20,9 @@ FIT: Mapping[LabelKind, float] = {
     "preferred": 1.0, "iri": 1.0, "exact": 1.0, "narrow": 0.9, "broad": 0.6, "related": 0.6,
 }  # fmt: skip
 """How well each kind of label stands for its concept."""
+
+PLAIN = 0.9
+"""The prior from which a label is unambiguous, and needs no support."""
 
 _PUNCTUATION = re.compile(r"""[.,;:!?()\[\]{}<>|/\\"“”«»—…•·=\t、。，；：！？（）「」]|\s[-–]\s""")
 _SUFFIX = re.compile(r"(?<=\w)[+#*]{1,3}$")
@@ -88,20 +94,20 @@ class Reader:
             return False
         for place, (word, label) in enumerate(zip(words, wanted, strict=True)):
             if self._is_symbol(label, name, outer=place in (0, len(words) - 1)):
-                if word not in (label, label + "s" * (len(label) > 2), label.removesuffix("s")):
+                plurals = (label + "s", label.removesuffix("s")) if len(label) > 2 else ()
+                if word != label and unicodedata.normalize("NFKC", word) not in (label, *plurals):
                     return False
             elif not self._is_form(fold(word), fold(label), name):
                 return False
         return True
 
     def _is_form(self, word: str, label: str, name: Name) -> bool:
-        if word == label:
+        if word == label or (word == label + "s" and " " in name.text and len(label) > 3):
             return True
         language = primary(name.label.language)
-        if self.inflects and language in ("", self.language):
-            lemmas = foreign_lemmas(self.language)
-            if lemmas.get(word, word) == lemmas.get(label, label):
-                return True
+        is_native = self.inflects and language in ("", self.language)
+        if is_native and foreign_lemma(word, self.language) == foreign_lemma(label, self.language):
+            return True
         return language in ("", "en") and not bases(word).isdisjoint(bases(label))
 
     def _is_symbol(self, word: str, name: Name, *, outer: bool = True) -> bool:
@@ -138,7 +144,7 @@ class Reader:
             readings=sorted(best.values(), key=lambda r: (-r.prior * r.fit, -weights[r.concept])),
             symbol=self._is_symbol(label_words[0], name),
             capitalised=words[0][0].isupper(),
-            noun=self._homonym(word).noun,
+            noun=self._noun_share(word),
             name=self._known.capitalised.get(word, 0.0),
         )
 
@@ -151,10 +157,10 @@ class Reader:
         if len(words) > 1:
             prior = min(label.prior, self._phrase_prior(words, name))
         elif is_symbol:
-            prior = min(label.prior, self._symbol_prior(words[0]))
+            prior = min(label.prior, self._symbol_prior(words[0], name))
         else:
             prior = self._word_prior(words[0], name)
-            if proper and words[0].islower() and fold(words[0]) in self._known.surprisal:
+            if prior < PLAIN and proper and words[0].islower():
                 prior *= 0.3
         return Reading(name.concept, prior, FIT[label.kind], label.text, proper)
 
@@ -168,14 +174,15 @@ class Reader:
             return 0.05
         return min(0.8, self._word_prior(content[0], name))
 
-    def _symbol_prior(self, written: str) -> float:
+    def _symbol_prior(self, written: str, name: Name) -> float:
         word = fold(written)
         is_common = word in self._known.stop_words.get(self.language, ())
         if len(word) == 1 or (is_common and written.istitle()):
             return 0.02 if is_common else 0.04
         if len(word) == 2:
             return 0.25
-        return 0.7 if len(word) == 3 or is_common else 0.95
+        is_short = len(word) == 3 or is_common
+        return 0.7 if is_short and name.label.kind != "preferred" else 0.95
 
     def _word_prior(self, written: str, name: Name) -> float:
         word, known = fold(written), self._known
@@ -190,9 +197,9 @@ class Reader:
         label_word = fold(name.text)
         is_own_word = word != label_word and word in known.nouns
         if prior == 1 and not self._topic.rivals.get(name.label.text):
-            prior = self._guessed_prior(word)
+            prior = self._guessed_prior(word, name.concept)
         elif is_own_word or name.form == "joined":
-            prior = min(prior, self._guessed_prior(word))
+            prior = min(prior, self._guessed_prior(word, name.concept))
         if name.form == "joined" and word in known.surprisal:
             prior *= 0.6
         if name.form == "unqualified":
@@ -200,15 +207,27 @@ class Reader:
         # "CAT" amid small letters is more likely an acronym than the animal.
         return prior * 0.5 if written.isupper() and len(word) < 4 else prior
 
-    def _guessed_prior(self, word: str) -> float:
+    def _guessed_prior(self, word: str, concept: int) -> float:
         """For a label whose source does not say what else it means."""
         if self.language != "en":
             return 1.0
-        same, noun = self._homonym(word)
+        base = singular(word)
+        share = sense_share(base, self._neighbours(concept, base))
+        if share < 0.97:  # Then "Mercury" has meanings that "mercury" lacks.
+            share *= 1 - self._known.capitalised.get(word, 0) ** 2
         # The commoner a word, the more uses it has beside the one that an ontology gives it.
-        surprisal = self._known.surprisal.get(self._singular(word), RAREST)
-        specific = min(1.0, max(0.3, 0.3 + 0.3 * (surprisal - 8)))
-        return same * specific * min(1.0, 0.2 + noun)
+        specific = min(1.0, 0.3 * max(1.0, self._known.surprisal.get(base, RAREST) - 5.5))
+        return share * specific * min(1.0, 0.25 + self._noun_share(word))
+
+    def _neighbours(self, concept: int, word: str) -> list[str]:
+        """The head nouns of the labels of a concept's parents, children and siblings."""
+        taxonomy = self._topic.taxonomy
+        parents = taxonomy.parents[concept]
+        relatives = [*parents, *parents]
+        for each in (concept, *parents[:2]):
+            relatives += taxonomy.children[each][:15]
+        heads = (split(taxonomy.concepts[other].label)[-1:] for other in relatives)
+        return [noun for head in heads if head and (noun := singular(fold(head[0]))) != word]
 
     def _foreign_prior(self, word: str) -> float:
         """For a label of another language than the page's, which may be a false friend."""
@@ -220,17 +239,12 @@ class Reader:
             return 0.03
         return 0.9 if len(word) > 5 else 0.6
 
-    def _homonym(self, word: str) -> Homonym:
+    def _noun_share(self, word: str) -> float:
         if self.language != "en" or not word:
-            return Homonym()
-        singular = self._singular(word)
-        found = homonyms().get(singular, Homonym())
+            return 1.0
+        base = singular(word)
         # No adjective has a plural, and most verbs are seldom in the third person.
-        return found if singular == american(word) else found._replace(noun=found.noun**0.5)
-
-    def _singular(self, word: str) -> str:
-        word = american(word)
-        return next((base for base in singulars(word) if base in self._known.nouns), word)
+        return uses(base).noun if base == american(word) else math.sqrt(uses(base).noun)
 
 
 def _habits(topic: Topic) -> dict[str, str]:
@@ -241,9 +255,9 @@ def _habits(topic: Topic) -> dict[str, str]:
     for concept in topic.taxonomy.concepts:
         totals[concept.source] += 1
         titles[concept.source] += concept.label[:1].isupper()
-        uppers[concept.source] += concept.label.isupper()
+        uppers[concept.source] += concept.label.isupper() and len(concept.label) > 5
     return {
-        source: "upper" if uppers[source] > 0.8 * total else "title"
+        source: "upper" if uppers[source] > 0.5 * total else "title"
         for source, total in totals.items()
         if titles[source] > 0.6 * total
     }

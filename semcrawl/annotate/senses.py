@@ -15,12 +15,9 @@ from semcrawl.annotate.cues import cue
 from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.matcher import Match
 from semcrawl.annotate.model import Hit
-from semcrawl.annotate.readings import Reading
+from semcrawl.annotate.readings import PLAIN, Reading
 from semcrawl.annotate.tokens import Tokens
 from semcrawl.annotate.words import terms_of
-
-PLAIN = 0.9
-"""The prior from which a label is unambiguous, and needs no support."""
 
 # What each kind of evidence is worth, in log odds.
 _KIN, _TOPIC, _GLOSS, _BESIDE = 1.3, 0.8, 1.0, 1.5
@@ -105,7 +102,9 @@ class _Page:
             if each.concept not in supports:
                 supports[each.concept] = self._support(each, usage)
         if len(readings) > 1:
-            reading = max(readings, key=lambda r: math.log(r.prior * r.fit + 1e-4) + supports[r[0]])
+            reading = max(
+                readings, key=lambda r: math.log(r.prior * r.fit + 1e-4) + 2 * supports[r[0]]
+            )
             shift = cue(self._text, self._tokens, match, reading)
         if reading.prior >= PLAIN and shift > -3:
             return reading, reading.prior

@@ -1,0 +1,48 @@
+"""`semcrawl annotate`: the concepts that one page names."""
+
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import options
+from semcrawl.cli.output import Format, print_rows, say
+
+_COLUMNS = ("iri", "label", "start", "end", "text", "confidence")
+
+
+def command(
+    context: typer.Context,
+    page: Annotated[
+        str, typer.Argument(metavar="FILE|URL", help="A web page, a PDF or plain text.")
+    ],
+    ontology: options.Ontology = None,
+    concept: options.Concept = None,
+    topic: options.Topic = None,
+    example: options.Example = None,
+    exclude: options.Exclude = None,
+    language: options.Language = None,
+    reason: options.Reason = None,
+    fetch_imports: options.FetchImports = None,
+    replay: options.Replay = None,
+    config: options.Config = None,
+    doubtful: Annotated[
+        bool, typer.Option("--all", help="Also list the matches too doubtful to count.")
+    ] = False,
+    format: options.RowFormat = Format.table,
+) -> None:
+    """List the concepts that a page names, with where and how surely.
+
+    Example: semcrawl annotate notes.html --topic bird
+    """
+    from semcrawl.annotate.model import CONFIDENT
+    from semcrawl.annotate.page import annotations, text_to_annotate
+    from semcrawl.sources import read_page
+    from semcrawl.topic.build import build_topic
+
+    settings = options.settings_from(context.params)
+    compiled = build_topic(settings)
+    rows = annotations(text_to_annotate(read_page(page, settings)), compiled)
+    shown = [row for row in rows if doubtful or row["confidence"] >= CONFIDENT]
+    print_rows(shown, _COLUMNS, format)
+    if hidden := len(rows) - len(shown):
+        say(f"Doubtful matches left out: {hidden}. --all lists them.")
