@@ -3,3 +3,10 @@
 
 class OntologyError(Exception):
     """An ontology can't be read, or lacks what was asked of it. The message is for the user."""
+
+
+def syntax_error(name: str, line: int | None, syntax: str, reason: str) -> OntologyError:
+    """The error for a file that breaks its syntax's rules. Parsers quote the file: not at length."""
+    reason = "".join(c if c.isprintable() else " " for c in reason[:300])
+    where = f"{name}, line {line}" if line else name
+    return OntologyError(f"{where}: not valid {syntax}: {' '.join(reason.split()).rstrip('.')}.")

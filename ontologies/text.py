@@ -22,6 +22,7 @@ _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[\t,;| ]*$', re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad")) | dict.fromkeys(
     map(ord, "\u00a0\u2007\u202f"), " "
 )
+_CHUNK = 1 << 20
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 20
 _MAX_LINES_IN_A_CELL = 200
@@ -52,6 +53,19 @@ def decode(data: bytes) -> str:
     """UTF-8, -16 or -32, with a BOM or without, or else Windows-1252; lines end in `\\n`."""
     text = _characters(data).lstrip("\ufeff").rstrip("\x1a\x00")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def to_utf8(data: bytes) -> bytes:
+    """`decode`, for parsers that take bytes. A large file that is clean already is not copied."""
+    if data.startswith(codecs.BOM_UTF8) or any(byte in data for byte in b"\x00\r\x1a"):
+        return decode(data).encode()
+    check = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for start in range(0, len(data), _CHUNK):
+            check.decode(data[start : start + _CHUNK], final=start + _CHUNK >= len(data))
+    except UnicodeDecodeError:
+        return decode(data).encode()
+    return data
 
 
 def _characters(data: bytes) -> str:

@@ -1,0 +1,207 @@
+"""Gets the bytes of an ontology from a path or a URL, and unpacks them, within limits."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import os
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO
+from urllib.parse import unquote, urlsplit
+
+from ontologies.errors import OntologyError
+
+MAX_BYTES = 1 << 30
+MAX_DOWNLOAD_SECONDS = 600
+MAX_SILENCE_SECONDS = 30
+MAX_SWELLING = 200
+"""Times its packed size that a file may have. Ontologies pack up to about 50:1, bombs 1000:1."""
+MIN_ALLOWANCE = 64 << 20
+"""Bytes that any file may unpack to."""
+
+SUFFIXES = frozenset(
+    ".owl .rdf .rdfs .skos .xml .ttl .n3 .nt .nq .trig .jsonld .json .owx .ofn .omn .obo".split()
+)
+"""They only help to find files. A file's syntax is told from its content."""
+
+_PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
+_CHUNK = 1 << 20
+_ACCEPT = "text/turtle, application/rdf+xml, application/ld+json;q=0.9, */*;q=0.1"
+
+Download = Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file as it was found, perhaps compressed."""
+
+    location: str
+    """An absolute path, or a URL."""
+    raw: bytes
+
+    @property
+    def name(self) -> str:
+        if not is_url(self.location):
+            # A name that is not UTF-8 could be neither printed nor stored.
+            return os.fsencode(Path(self.location).name).decode(errors="replace")
+        parts = urlsplit(self.location)
+        return unquote(PurePosixPath(parts.path).name) or parts.hostname or ""
+
+    @property
+    def base(self) -> str:
+        """What relative IRIs are resolved against."""
+        if not is_url(self.location):
+            return Path(self.location).as_uri()
+        parts = urlsplit(self.location)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.raw).hexdigest()
+
+    def unpacked(self) -> bytes:
+        data = self.raw
+        try:
+            # Twice, since a server may gzip what is gzipped already.
+            for _ in range(2):
+                if stream := self._unpacker(data):
+                    limit = min(MAX_BYTES, max(MIN_ALLOWANCE, MAX_SWELLING * len(self.raw)))
+                    data = _read(stream, limit, f"{self.name} unpacks to")
+        except (
+            OSError,
+            EOFError,
+            RuntimeError,
+            zlib.error,
+            lzma.LZMAError,
+            zipfile.BadZipFile,
+        ) as e:
+            raise OntologyError(
+                f"{self.name} can't be unpacked ({e}). Download or copy it again."
+            ) from None
+        return data
+
+    def _unpacker(self, data: bytes) -> IO[bytes] | io.BufferedIOBase | None:
+        if data.startswith(b"\x1f\x8b"):
+            return gzip.GzipFile(fileobj=io.BytesIO(data))
+        if data.startswith(b"BZh") and data[4:10] == b"1AY&SY":
+            return bz2.BZ2File(io.BytesIO(data))
+        if data.startswith(b"\xfd7zXZ\x00"):
+            return lzma.LZMAFile(io.BytesIO(data))
+        if not data.startswith(b"PK\x03\x04"):
+            return None
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if {"[Content_Types].xml", "mimetype"}.intersection(names):
+            raise OntologyError(f"{self.name} is an office document. Save it as CSV or as text.")
+        if len(names) > 1:
+            names = [name for name in names if suffix(name) in SUFFIXES]
+        if len(names) != 1:
+            raise OntologyError(f"{self.name} holds several files. Unpack it, and name one.")
+        return archive.open(names[0])
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def plain_name(name: str) -> PurePosixPath:
+    """A file's name in lower case, without the suffix of its compression."""
+    path = PurePosixPath(name.lower())
+    return PurePosixPath(path.stem) if path.suffix in _PACKED_SUFFIXES else path
+
+
+def suffix(name: str) -> str:
+    return plain_name(name).suffix
+
+
+def local_path(source: str) -> Path:
+    """The absolute path that a path or a `file:` URL names."""
+    if source.startswith("file:"):
+        from urllib.request import url2pathname
+
+        source = url2pathname(source[5:].removeprefix("//localhost").removeprefix("//"))
+    return Path(os.path.normpath(Path(os.path.expanduser(source)).absolute()))  # noqa: PTH111
+
+
+def open_document(source: str, download: Download | None = None) -> Document:
+    if is_url(source):
+        return Document(source, (download or http_download)(source))
+    path = local_path(source)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise _too_large(f"{source} is", MAX_BYTES)
+        if path.is_file():
+            return Document(str(path), path.read_bytes())
+        with path.open("rb") as pipe:
+            return Document(str(path), _read(pipe, MAX_BYTES, f"{source} is"))
+    except FileNotFoundError:
+        raise OntologyError(f"There is no ontology file {source}.{_near(path)}") from None
+    except IsADirectoryError:
+        raise OntologyError(f"{source} is a folder. Name an ontology file in it.") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise OntologyError(f"The ontology file {source} can't be read: {reason}.") from None
+
+
+def http_download(url: str) -> bytes:
+    """The body at a URL. A `Content-Encoding` stays on, to be unpacked within limits."""
+    import httpx
+
+    deadline = time.monotonic() + MAX_DOWNLOAD_SECONDS
+    headers = {"Accept": _ACCEPT, "Accept-Encoding": "gzip", "User-Agent": "semcrawl"}
+    body = io.BytesIO()
+    try:
+        with httpx.stream(
+            "GET", url, headers=headers, follow_redirects=True, timeout=MAX_SILENCE_SECONDS
+        ) as response:
+            if not response.is_success:
+                raise _not_downloaded(url, f"HTTP {response.status_code} {response.reason_phrase}")
+            announced = int(response.headers.get("Content-Length", 0))
+            for chunk in response.iter_raw():
+                body.write(chunk)
+                if max(announced, body.tell()) > MAX_BYTES:
+                    raise _too_large(f"{url} is", MAX_BYTES)
+                if time.monotonic() > deadline:
+                    raise _not_downloaded(url, f"it takes over {MAX_DOWNLOAD_SECONDS} s")
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        raise _not_downloaded(url, str(error) or type(error).__name__) from None
+    return body.getvalue()
+
+
+def _read(stream: IO[bytes] | io.BufferedIOBase, limit: int, subject: str) -> bytes:
+    content = io.BytesIO()
+    while chunk := stream.read(_CHUNK):
+        content.write(chunk)
+        if content.tell() > limit:
+            raise _too_large(subject, limit)
+    return content.getvalue()
+
+
+def _too_large(subject: str, limit: int) -> OntologyError:
+    return OntologyError(
+        f"{subject} more than the limit of {limit >> 20:,} MiB. Use a subset of the ontology."
+    )
+
+
+def _not_downloaded(url: str, reason: str) -> OntologyError:
+    return OntologyError(
+        f"{url} can't be downloaded ({reason}). Check the address, or save the file and name that."
+    )
+
+
+def _near(path: Path) -> str:
+    import difflib
+
+    try:
+        names = [entry.name for entry in path.parent.iterdir()]
+    except OSError:
+        return ""
+    near = difflib.get_close_matches(path.name, names, n=1, cutoff=0.75)
+    return f" Did you mean {near[0]}?" if near else ""

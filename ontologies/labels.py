@@ -1,0 +1,133 @@
+"""Gives concepts their labels, synonyms and definitions, and chooses which to show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import get_args
+
+from ontologies.graph import Graph, Node, Text
+from ontologies.model import Concept, Label, LabelKind
+from ontologies.names import is_opaque, local_name, words
+from ontologies.vocabulary import Role, Vocabulary
+
+_KINDS: dict[Role, LabelKind] = {
+    Role.PREFERRED: "preferred",
+    Role.LABEL: "preferred",
+    Role.NAME: "preferred",
+    Role.EXACT: "exact",
+    Role.NARROW: "narrow",
+    Role.BROAD: "broad",
+    Role.LOOSE: "related",
+}
+_KIND_ORDER = {kind: i for i, kind in enumerate(get_args(LabelKind))}
+_IDENTIFIER = re.compile(r"(?:[A-Z]+[a-z]{2,})(?:[A-Z]+[a-z]+)+|[^\W_]+(?:_[^\W_]+)+")
+"""A label that is written as code is, and would never be found in prose."""
+
+
+def describe(
+    graph: Graph, vocabulary: Vocabulary, index: Mapping[str, int], languages: Sequence[str]
+) -> list[Concept]:
+    """A Concept for each IRI of `index`, in its order."""
+    reader = _TextReader(graph, vocabulary, index)
+    rank = cache(lambda language: language_rank(language, languages))
+
+    stated: list[list[Label]] = [[] for _ in index]
+    for role, kind in _KINDS.items():
+        already_named = {c for c, row in enumerate(stated) if row} if role is Role.NAME else ()
+        for concept, text, language in reader.read(role):
+            if concept not in already_named:
+                stated[concept].append(Label(text, language, kind))
+
+    definitions: dict[int, tuple[int, str]] = {}
+    for concept, text, language in reader.read(Role.DEFINITION, Role.NOTE):
+        if concept not in definitions or rank(language) < definitions[concept][0]:
+            definitions[concept] = rank(language), text
+
+    concepts = []
+    only_origin = next(iter(graph.origins.values()), "")
+    for iri, concept in index.items():
+        labels = _tidied(stated[concept])
+        names = [label for label in labels if label.kind == "preferred"]
+        # Where all labels are foreign, the IRI is often the only English name.
+        if not any(name.language[:2] in ("", "en") for name in names):
+            labels += _from_iri(iri, labels)
+        names = names or [label for label in labels if label.kind == "iri"] or labels
+        shown = min(names, key=lambda n: rank(n.language)).text if names else local_name(iri)
+        definition = definitions[concept][1] if concept in definitions else ""
+        source = graph.origins.get(iri, only_origin)
+        concepts.append(Concept(iri, shown or iri, tuple(labels), definition, source))
+    return concepts
+
+
+def language_rank(language: str, wanted: Sequence[str]) -> int:
+    """Lowest for the language to show: those wanted, in order, then English, untagged, any.
+
+    A tag fits best its very self, then another of its language: `en` stands in for `en-GB`.
+    """
+    order = [*(tag.lower().replace("_", "-") for tag in wanted), "en", ""]
+    for position, tag in enumerate(order):
+        if language.partition("-")[0] == tag.partition("-")[0]:
+            return 2 * position + (language != tag)
+    return 2 * len(order)
+
+
+def _tidied(stated: Iterable[Label]) -> list[Label]:
+    """Each text once, and one preferred label in each language: the first that was stated."""
+    labels: dict[tuple[str, str], Label] = {}
+    named = set()
+    for label in stated:
+        text, language, kind, _ = label
+        if kind == "preferred" and language in named:
+            label = Label(text, language, "exact")
+        elif kind == "preferred":
+            named.add(language)
+        labels.setdefault((text, language), label)
+    for text, language, kind, _ in list(labels.values()):
+        if " " not in text and _IDENTIFIER.fullmatch(text):
+            spaced = Label(words(text), language, "exact" if kind == "preferred" else kind)
+            labels.setdefault((spaced.text, language), spaced)
+    return sorted(labels.values(), key=lambda x: (_KIND_ORDER[x.kind], x.language, x.text))
+
+
+def _from_iri(iri: str, labels: Iterable[Label]) -> list[Label]:
+    name = local_name(iri)
+    text = words(name)
+    if is_opaque(name) or any(label.text.casefold() == text.casefold() for label in labels):
+        return []
+    return [Label(text, "", "iri")]
+
+
+class _TextReader:
+    """Reads the texts of concepts, be they literals or nodes that hold one, as in SKOS-XL."""
+
+    def __init__(self, graph: Graph, vocabulary: Vocabulary, index: Mapping[str, int]) -> None:
+        self._graph = graph
+        self._vocabulary = vocabulary
+        self._index = index
+
+    def read(self, *roles: Role) -> Iterator[tuple[int, str, str]]:
+        """(concept, text, language) for each statement in these roles."""
+        for prop in self._vocabulary(*roles):
+            for subject, node in self._graph.pairs.get(prop, ()):
+                if (concept := self._index.get(subject)) is not None:
+                    for value, language, _ in self._texts(node):
+                        if text := " ".join(value.split()):
+                            yield concept, text, language
+
+    def _texts(self, node: Node, hops: int = 2) -> Sequence[Text]:
+        """MeSH needs both hops: from a descriptor to its concept, and on to that one's terms."""
+        if not isinstance(node, str):
+            return (node,)
+        if not hops:
+            return ()
+        return [text for held in self._held.get(node, ()) for text in self._texts(held, hops - 1)]
+
+    @cached_property
+    def _held(self) -> Mapping[str, list[Node]]:
+        held = defaultdict(list)
+        for prop in self._vocabulary(Role.WORDING, Role.PREFERRED, Role.LABEL, Role.EXACT):
+            for subject, node in self._graph.pairs.get(prop, ()):
+                if subject not in self._index:
+                    held[subject].append(node)
+        return held

@@ -1,0 +1,117 @@
+"""RDF in any syntax. Oxigraph reads it fast; rdflib is the more forgiving second reader."""
+
+import io
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+from urllib.parse import quote
+
+import pyoxigraph
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
+
+from ontologies.errors import syntax_error
+from ontologies.graph import BLANK, OBO_IN_OWL, OWL, Graph, Node, Text
+
+MAX_SECOND_READING = 16 << 20
+"""Bytes. rdflib is some thirty times slower, too slow to wait for an error in a larger file."""
+
+_RDFLIB_FORMATS = {"RDF/XML": "xml", "Turtle": "turtle"}
+_FORMATS = {
+    "RDF/XML": RdfFormat.RDF_XML,
+    "Turtle": RdfFormat.TRIG,
+    "N-Quads": RdfFormat.N_QUADS,
+    "JSON-LD": RdfFormat.JSON_LD,
+}
+_BULK = frozenset(
+    [OWL + name for name in ("annotatedSource", "annotatedProperty", "annotatedTarget")]
+    + [OBO_IN_OWL + name for name in ("hasDbXref", "hasOBONamespace", "id", "inSubset", "source")]
+)
+"""Half the statements of a large OBO ontology, and of no use here."""
+_readings = count()
+
+
+def read_rdf(data: bytes, syntax: str, name: str, base: str) -> Graph:
+    """`data` is UTF-8, and if it is XML has been through `plain_xml`."""
+    base = quote(base, safe="%/:?&=@+,;")
+    try:
+        return _read_fast(data, syntax, base)
+    except (SyntaxError, ValueError, MemoryError) as error:
+        line = getattr(error, "lineno", None)
+        reason = re.sub(r"^Parser error .*?: ", "", getattr(error, "msg", str(error)))
+    if syntax in _RDFLIB_FORMATS and len(data) <= MAX_SECOND_READING:
+        try:
+            graph = _read_forgivingly(data, syntax, base)
+        except Exception as error:  # rdflib has no error class of its own for bad input.
+            position = re.search(r":(\d+):\d+: ", str(error))
+            line = line or (int(position[1]) if position else None)
+        else:
+            graph.notices.append(f"{syntax_error(name, line, syntax, reason)} Read it even so.")
+            return graph
+    raise syntax_error(name, line, syntax, reason)
+
+
+def _read_fast(data: bytes, syntax: str, base: str) -> Graph:
+    graph = Graph()
+    pairs = graph.pairs
+    blank = f"{BLANK}{next(_readings)}."
+    # One string for all uses of an IRI, a language or a datatype halves the memory.
+    shared = {}.setdefault  # type: ignore[var-annotated]
+    for quad in pyoxigraph.parse(data, _FORMATS[syntax], base_iri=base, lenient=True):
+        predicate = quad.predicate.value
+        if predicate in _BULK:
+            continue
+        term: Any = quad.object
+        node: Node
+        if type(term) is NamedNode:
+            node = shared(iri := term.value, iri)
+        elif type(term) is BlankNode:
+            node = blank + term.value
+        elif type(term) is not Literal:
+            continue
+        elif language := term.language:
+            node = Text(term.value, shared(language, language.lower()))
+        else:
+            node = Text(term.value, "", shared(datatype := term.datatype.value, datatype))
+        term = quad.subject
+        subject = term.value if type(term) is NamedNode else blank + term.value
+        pairs[predicate].append((shared(subject, subject), node))
+    return graph
+
+
+def _read_forgivingly(data: bytes, syntax: str, base: str) -> Graph:
+    import rdflib
+
+    graph = Graph()
+    blank = f"{BLANK}{next(_readings)}."
+
+    def name(term: Any) -> str:
+        return blank + str(term) if isinstance(term, rdflib.BNode) else str(term)
+
+    class Sink(rdflib.Graph):
+        """Takes statements in the file's order, which rdflib's own store would lose."""
+
+        def add(self, triple: Any) -> "Sink":
+            subject, predicate, term = triple
+            node: Node = name(term)
+            if isinstance(term, rdflib.Literal):
+                node = Text(str(term), (term.language or "").lower(), str(term.datatype or ""))
+            graph.add(name(subject), str(predicate), node)
+            return self
+
+    with _silenced("rdflib"):
+        Sink().parse(io.BytesIO(data), format=_RDFLIB_FORMATS[syntax], publicID=base)
+    return graph
+
+
+@contextmanager
+def _silenced(library: str) -> Iterator[None]:
+    logger = logging.getLogger(library)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -1,0 +1,110 @@
+"""Classifies defined classes with HermiT, which owlready2 ships and runs on Java."""
+
+import io
+import re
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import redirect_stderr
+from urllib.parse import quote
+
+from ontologies.errors import OntologyError
+from ontologies.graph import BLANK, OWL, RDF, RDFS, TYPE, XSD, Graph, Node
+
+_INFERRED = (RDFS + "subClassOf", OWL + "equivalentClass", TYPE)
+_CLASS_TYPES = (OWL + "Class", RDFS + "Class")
+_OWL_DATATYPES = re.compile(
+    re.escape(XSD) + r"(?:string|boolean|decimal|float|double|dateTime|anyURI|\w*[iI]nt(?:eger)?"
+    r"|\w*[lL]ong|\w*[sS]hort|\w*[bB]yte)"
+)
+"""HermiT refuses a whole ontology for one datatype outside OWL 2's, such as xsd:date."""
+_DATES = ("date", "time", "duration", "g")
+_NOT_LOGIC = frozenset(
+    [RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")]
+    + [OWL + name for name in ("imports", "Ontology", "Axiom", "versionIRI", "versionInfo")]
+)
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
+_CLASSES_NAMED = 5
+
+
+def classify(graph: Graph, name: str) -> None:
+    """Adds to the graph the subclass, equivalence and type statements that follow from it."""
+    with redirect_stderr(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        import owlready2
+
+    if not shutil.which(owlready2.JAVA_EXE):
+        raise OntologyError(
+            "--reason needs Java, and there is no `java` on the PATH. Install a Java runtime"
+            " (on Debian, `apt install default-jre-headless`), or leave out --reason."
+        )
+    originals: dict[str, str] = {}
+    statements = io.BytesIO("".join(_logical_statements(graph, originals)).encode())
+    world = owlready2.World()
+    try:
+        with redirect_stderr(io.StringIO()):
+            world.get_ontology("urn:stated#").load(fileobj=statements, format="ntriples")
+            inferred = world.get_ontology("urn:inferred#")
+            with inferred:
+                owlready2.sync_reasoner_hermit(world, debug=0)
+        found = [map(world._unabbreviate, triple) for triple in inferred.get_triples()]
+        triples = [tuple(originals.get(iri, iri) for iri in triple) for triple in found]
+    except owlready2.OwlReadyInconsistentOntologyError:
+        raise OntologyError(
+            f"{name} is inconsistent, so nothing can be inferred from it. Protégé's reasoner can"
+            " explain why; or leave out --reason."
+        ) from None
+    except (owlready2.OwlReadyError, TypeError, ValueError, OSError) as error:
+        lines = [line for line in str(error).splitlines() if line.strip()]
+        cause = next((line for line in lines if "Exception" in line), lines[0] if lines else "")
+        raise OntologyError(
+            f"The reasoner failed on {name} ({cause.strip()[:300]}). Leave out --reason."
+        ) from None
+    finally:
+        world.close()
+
+    impossible = sorted({subject for subject, _, target in triples if target == OWL + "Nothing"})
+    for subject, predicate, target in triples:
+        if predicate in _INFERRED and subject not in impossible and target not in impossible:
+            graph.add(subject, predicate, target)
+    if impossible:
+        graph.notices.append(
+            f"{name}: {len(impossible)} classes can have no members, and stay where they were"
+            f" stated: {', '.join(impossible[:_CLASSES_NAMED])}."
+        )
+
+
+def _logical_statements(graph: Graph, originals: dict[str, str]) -> Iterator[str]:
+    """N-Triples of what bears on classification; `originals` gets the IRIs that were respelt.
+
+    Imports are left out: they have been gathered, and both libraries would go and fetch them.
+    """
+    classes = {subject for subject, kind in graph.links(TYPE) if kind in _CLASS_TYPES}
+    used = (OWL + "ObjectProperty", OWL + "DatatypeProperty")
+    properties = {subject for subject, kind in graph.links(TYPE) if kind in used}
+    properties.update(prop for _, prop in graph.links(OWL + "onProperty"))
+    blanks: dict[str, int] = {}
+
+    def written(node: Node) -> str:
+        if not isinstance(node, str):
+            datatype = node.datatype if _OWL_DATATYPES.fullmatch(node.datatype) else XSD + "string"
+            return f'"{node.value.translate(_ESCAPES)}"^^<{datatype}>'
+        if node.startswith(BLANK):
+            return f"_:b{blanks.setdefault(node, len(blanks))}"
+        if node.startswith(XSD) and not _OWL_DATATYPES.fullmatch(node):
+            return f"<{RDFS}Literal>" if node[len(XSD) :].startswith(_DATES) else f"<{node}>"
+        iri = quote(node, safe="%/:?#&=@+,;!$'()*")
+        if iri != node:
+            originals[iri] = node
+        return f"<{iri}>"
+
+    for predicate, pairs in graph.pairs.items():
+        is_logic = predicate.startswith((RDF, RDFS, OWL, XSD)) and predicate not in _NOT_LOGIC
+        if not is_logic and predicate not in properties:
+            continue
+        for subject, node in pairs:
+            if predicate == TYPE and isinstance(node, str):
+                # owlready2 gives up on a class that is also a property or an individual.
+                if node in _NOT_LOGIC or (subject in classes and node not in _CLASS_TYPES):
+                    continue
+                node = OWL + "Class" if node in _CLASS_TYPES else node
+            yield f"{written(subject)} {written(predicate)} {written(node)} .\n"

@@ -1,0 +1,124 @@
+"""What the properties of the usual vocabularies mean to a taxonomy.
+
+A property is known by its local name, since SKOS, OBO, MeSH, Getty, MADS, GND, schema.org and
+home-made vocabularies use the same few words in their own namespaces. Failing that it is known
+by its label, or by a property that it specialises.
+"""
+
+from collections import defaultdict
+from enum import Enum, auto
+
+from ontologies.graph import OWL, RDFS, Graph
+from ontologies.names import folded, local_name
+
+
+class Role(Enum):
+    PREFERRED = auto()
+    LABEL = auto()
+    NAME = auto()
+    """A label only for a concept that has none of the two above."""
+    EXACT = auto()
+    NARROW = auto()
+    BROAD = auto()
+    LOOSE = auto()
+    WORDING = auto()
+    """The text of a node that stands for a label or a definition."""
+    DEFINITION = auto()
+    NOTE = auto()
+    """A definition only for a concept that has none."""
+    BROADER = auto()
+    NARROWER = auto()
+    ANCESTOR = auto()
+    DESCENDANT = auto()
+    PART_OF = auto()
+    HAS_PART = auto()
+    RELATED = auto()
+    SAME = auto()
+    IN_SCHEME = auto()
+    DEPRECATED = auto()
+    ACTIVE = auto()
+    STATUS = auto()
+    REPLACED_BY = auto()
+    FORMER_ID = auto()
+
+
+_NAMES = {
+    Role.PREFERRED: """prefLabel preferredLabel preferredName preferredTerm authoritativeLabel
+        preferredNameForTheSubjectHeading""",
+    Role.LABEL: "label",
+    Role.NAME: "name title hasName",
+    Role.EXACT: """altLabel hiddenLabel alternativeLabel alternativeTerm alternateName alternative
+        synonym synonyms hasSynonym exactSynonym hasExactSynonym FULL_SYN abbreviation acronym
+        commonName vernacularName scientificName variantLabel hasVariant preferredConcept
+        variantNameForTheSubjectHeading editorPreferredTerm IAO_0000111 IAO_0000118""",
+    Role.NARROW: "hasNarrowSynonym narrowSynonym",
+    Role.BROAD: "hasBroadSynonym broadSynonym",
+    Role.LOOSE: "hasRelatedSynonym relatedSynonym",
+    Role.WORDING: "literalForm value term",
+    Role.DEFINITION: "definition hasDefinition IAO_0000115",
+    Role.NOTE: "scopeNote description comment",
+    Role.BROADER: """broader broaderGeneric broaderInstantial broaderPreferred broadMatch
+        broaderDescriptor broaderTerm broaderTermGeneral broaderTermGeneric broaderTermInstantial
+        hasBroaderAuthority""",
+    Role.NARROWER: """narrower narrowerGeneric narrowerInstantial narrowMatch narrowerTerm
+        hasNarrowerAuthority""",
+    Role.ANCESTOR: "broaderTransitive",
+    Role.DESCENDANT: "narrowerTransitive",
+    Role.PART_OF: "partOf isPartOf BFO_0000050 broaderPartitive broaderTermPartitive",
+    Role.HAS_PART: "hasPart BFO_0000051 narrowerPartitive",
+    Role.RELATED: """related relatedTo relatedTerm relatedMatch closeMatch seeAlso
+        hasReciprocalAuthority""",
+    Role.SAME: "equivalentClass sameAs exactMatch",
+    Role.IN_SCHEME: "inScheme topConceptOf",
+    Role.DEPRECATED: "deprecated isObsolete",
+    Role.REPLACED_BY: "IAO_0100001 isReplacedBy replacedBy",
+    Role.FORMER_ID: "hasAlternativeId",
+}
+_BY_NAME = {folded(name): role for role, names in _NAMES.items() for name in names.split()}
+
+_NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
+_WIKIDATA = "http://www.wikidata.org/prop/direct/"
+_BY_IRI = {
+    _NCIT + "P108": Role.PREFERRED,
+    _NCIT + "P90": Role.EXACT,
+    _NCIT + "P97": Role.DEFINITION,
+    _NCIT + "P310": Role.STATUS,
+    _WIKIDATA + "P279": Role.BROADER,
+    _WIKIDATA + "P31": Role.BROADER,
+    _WIKIDATA + "P361": Role.PART_OF,
+    "http://id.nlm.nih.gov/mesh/vocab#active": Role.ACTIVE,
+    "http://publications.europa.eu/ontology/euvoc#status": Role.STATUS,
+    "http://www.w3.org/2003/06/sw-vocab-status/ns#term_status": Role.STATUS,
+    "http://www.w3.org/ns/adms#status": Role.STATUS,
+}
+
+
+class Vocabulary:
+    """The properties that one graph uses, by role."""
+
+    def __init__(self, graph: Graph) -> None:
+        used = {*graph.pairs, *(prop for _, prop in graph.links(OWL + "onProperty"))}
+        self._wider = graph.targets(RDFS + "subPropertyOf", OWL + "equivalentProperty")
+        self._labels = {s: text.value for s, text in graph.texts(RDFS + "label") if s in used}
+        self.roles = {prop: role for prop in sorted(used) if (role := self._role(prop))}
+        self._by_role = defaultdict(list)
+        for prop, role in self.roles.items():
+            self._by_role[role].append(prop)
+
+    def __call__(self, *roles: Role) -> list[str]:
+        return [prop for role in roles for prop in self._by_role[role]]
+
+    def _role(self, prop: str) -> Role | None:
+        queue, seen = [prop], {prop}
+        for candidate in queue:
+            role = (
+                _BY_IRI.get(candidate)
+                or _BY_NAME.get(folded(local_name(candidate)))
+                or _BY_NAME.get(folded(self._labels.get(candidate, "")))
+            )
+            if role:
+                return role
+            wider = [p for p in self._wider.get(candidate, ()) if p not in seen]
+            seen.update(wider)
+            queue += wider
+        return None
