@@ -1,0 +1,144 @@
+"""The Python API. Each method imports its own work, so that opening a crawl stays quick."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphstore.errors import MissingCrawl
+from graphstore.protocol import Store
+from semcrawl.errors import InputError, public_errors
+from semcrawl.folder import CrawlFolder, locked
+from semcrawl.rows import Rows
+from semcrawl.status import Change, Progress, Status, read_status
+
+if TYPE_CHECKING:
+    from semcrawl.explaining import Explanation
+    from semcrawl.settings import Settings
+
+OnProgress = Callable[[Progress], None] | None
+
+
+async def crawl_async(
+    seeds: str | Iterable[str] = (),
+    *,
+    out: str | Path,
+    settings: Settings | None = None,
+    on_progress: OnProgress = None,
+    **changes: Any,
+) -> Crawl:
+    """`crawl`, for async code. If cancelled, it commits what it has fetched and can be resumed."""
+    from semcrawl.engine.runs import start
+    from semcrawl.settings import Settings
+
+    if seeds:
+        changes["seeds"] = seeds if isinstance(seeds, str) else list(seeds)
+    with public_errors():
+        await start(
+            (settings or Settings()).replace(**changes), Path(out).expanduser(), on_progress
+        )
+    return Crawl(out)
+
+
+def crawl(
+    seeds: str | Iterable[str] = (),
+    *,
+    out: str | Path,
+    settings: Settings | None = None,
+    on_progress: OnProgress = None,
+    **changes: Any,
+) -> Crawl:
+    """Crawl from the seeds into the new folder `out`. Any setting can be given by keyword."""
+    from semcrawl.blocking import run_blocking
+
+    return run_blocking(
+        crawl_async(seeds, out=out, settings=settings, on_progress=on_progress, **changes)
+    )
+
+
+class Crawl:
+    """The crawl in a folder, running or not. It holds nothing open between calls."""
+
+    def __init__(self, folder: str | Path) -> None:
+        opened = CrawlFolder.open(folder)
+        self.folder = opened.path.absolute()
+        self.name = opened.info.name
+
+    def __repr__(self) -> str:
+        return f"Crawl({str(self.folder)!r})"
+
+    def status(self) -> Status:
+        """Pages by state, the harvest rate, and why URLs failed or were skipped."""
+        with self._opened() as (folder, store):
+            return read_status(folder, store)
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, timeout: float = 30
+    ) -> Rows:
+        """Answer a read query, or a cookbook query by name. `$crawl` is the crawl's name."""
+        from semcrawl.querying import query
+
+        with self._opened() as (_, store):
+            return query(store, cypher, parameters or {}, timeout)
+
+    def explain(self, url: str) -> Explanation:
+        """Why a URL was fetched, queued or skipped."""
+        from semcrawl.explaining import explain
+
+        with self._opened() as (folder, store):
+            return explain(folder, store, url)
+
+    def steer(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, timeout: float = 30
+    ) -> int:
+        """Apply a query's `url` and `priority` (or `skip`) to the frontier; count the changes."""
+        from semcrawl.querying import query, steer
+
+        with self._opened() as (_, store):
+            return steer(store, query(store, cypher, parameters or {}, timeout))
+
+    async def resume_async(self, *, on_progress: OnProgress = None, **changes: Any) -> Status:
+        """`resume`, for async code."""
+        from semcrawl.engine.runs import resume
+
+        with public_errors():
+            await resume(CrawlFolder.open(self.folder), changes, on_progress)
+        return self.status()
+
+    def resume(self, *, on_progress: OnProgress = None, **changes: Any) -> Status:
+        """Go on crawling. Keywords change settings from here on; `max_pages` is the new total."""
+        from semcrawl.blocking import run_blocking
+
+        return run_blocking(self.resume_async(on_progress=on_progress, **changes))
+
+    def refresh(
+        self, *, max_new: int = 100, on_progress: OnProgress = None, **changes: Any
+    ) -> list[Change]:
+        """Revisit every page, and fetch up to `max_new` URLs that have appeared since.
+
+        Keywords change settings for this refresh only.
+        """
+        from semcrawl.blocking import run_blocking
+        from semcrawl.engine.refresh import refresh
+
+        if max_new < 0:
+            raise InputError(f"max_new can't be negative, and is {max_new}.")
+        with public_errors():
+            folder = CrawlFolder.open(self.folder)
+            return run_blocking(refresh(folder, max_new, changes, on_progress))
+
+    def delete(self) -> None:
+        """Remove the crawl's files and its nodes in Neo4j, and nothing else."""
+        folder = CrawlFolder.open(self.folder)
+        with public_errors(), locked(folder.path):
+            with suppress(MissingCrawl), folder.opened() as store:
+                store.delete()
+            folder.remove()
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[CrawlFolder, Store]]:
+        folder = CrawlFolder.open(self.folder)
+        with public_errors(), folder.opened() as store:
+            yield folder, store

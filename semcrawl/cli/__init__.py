@@ -1,0 +1,83 @@
+"""The command line. Each module in `commands` is one command, and imports its work when run."""
+
+import logging
+import os
+import pkgutil
+import signal
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import commands
+from semcrawl.cli.output import Notices, complain
+from semcrawl.errors import InputError, SemcrawlError, public_errors
+
+_PANELS = {
+    "Crawl": ("crawl", "resume", "status", "steer", "refresh", "reannotate", "delete"),
+    "Use the harvest": (
+        *("pages", "query", "explain", "lattice", "registry"),
+        *("report", "export", "copy", "suggest"),
+    ),
+    "Topics and methods": ("concepts", "similarity", "annotate", "strategies", "compare"),
+    "Set up": ("init", "doctor"),
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("semcrawl", version("semcrawl"))
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Crawl the web for what an ontology describes, and query the harvest as a graph.
+
+    Start with: semcrawl crawl https://example.org --ontology birds.ttl --out birds --max-pages 200
+    """
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    present = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    for panel, names in _PANELS.items():
+        for name in filter(present.__contains__, names):
+            module = import_module(f"{commands.__name__}.{name}")
+            app.command(name, rich_help_panel=panel)(module.command)
+    return app
+
+
+def main() -> None:
+    """Run a command, and turn its errors into a message and an exit code."""
+    # Pages are spread over processes, so threads inside the maths libraries only cost start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    logging.getLogger().addHandler(logging.NullHandler())
+    for package in ("semcrawl", "ontologies", "similarity", "graphstore"):
+        logging.getLogger(package).addHandler(Notices())
+        logging.getLogger(package).setLevel(logging.INFO)
+    try:
+        with public_errors():
+            build_app()(prog_name="semcrawl")
+    except SemcrawlError as error:
+        complain(str(error))
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        complain(str(error))
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

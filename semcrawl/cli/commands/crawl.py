@@ -1,0 +1,92 @@
+"""`semcrawl crawl`: start a crawl."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import options
+from semcrawl.cli.options import JUDGING, LIMITS, RUNNING, WEB, Many, flag
+
+
+def command(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the crawl.")],
+    seeds: options.Seeds = None,
+    seed_files: options.SeedFiles = None,
+    config: options.Config = None,
+    ontology: options.Ontology = None,
+    concept: options.Concept = None,
+    topic: options.Topic = None,
+    example: options.Example = None,
+    exclude: options.Exclude = None,
+    language: options.Language = None,
+    reason: options.Reason = None,
+    fetch_imports: options.FetchImports = None,
+    measure: options.Measure = None,
+    max_pages: options.MaxPages = None,
+    max_depth: options.MaxDepth = None,
+    max_time: options.MaxTime = None,
+    max_host_pages: options.MaxHostPages = None,
+    scope: options.Scope = None,
+    include_url: Annotated[Many, flag(LIMITS, "Follow only such URLs.", metavar="PATTERN")] = None,
+    exclude_url: Annotated[Many, flag(LIMITS, "Never follow such URLs.", metavar="PATTERN")] = None,
+    strategy: Annotated[
+        str | None, flag(JUDGING, "See `semcrawl strategies`.", metavar="NAME")
+    ] = None,
+    train_from: Annotated[
+        str | None, flag(JUDGING, "An earlier crawl to learn from.", metavar="DIR")
+    ] = None,
+    threshold: options.Threshold = None,
+    embeddings: options.Embeddings = None,
+    model: Annotated[
+        str | None, flag(JUDGING, "Another embedding model.", metavar="NAME|DIR")
+    ] = None,
+    find_services: Annotated[
+        bool | None, flag(JUDGING, "Build a registry of library services.", "--find-services")
+    ] = None,
+    delay: options.Delay = None,
+    per_host: options.PerHost = None,
+    contact: Annotated[
+        str | None, flag(WEB, "How site owners can reach you.", metavar="EMAIL|URL")
+    ] = None,
+    timeout: Annotated[
+        float | None, flag(WEB, "The deadline of a whole request.", metavar="SECONDS")
+    ] = None,
+    retries: Annotated[int | None, flag(WEB, "After a passing fault.", metavar="N")] = None,
+    max_bytes: Annotated[int | None, flag(WEB, "The largest body to read.", metavar="N")] = None,
+    proxy: Annotated[str | None, flag(WEB, "An HTTP proxy.", metavar="URL")] = None,
+    header: Annotated[Many, flag(WEB, "An extra header.", metavar="'NAME: VALUE'")] = None,
+    header_env: Annotated[
+        Many, flag(WEB, "A secret header for the seeds' hosts.", metavar="NAME=VARIABLE")
+    ] = None,
+    auth_env: Annotated[
+        str | None, flag(WEB, "Holds user:password for the seeds' hosts.", metavar="VARIABLE")
+    ] = None,
+    ca_bundle: Annotated[str | None, flag(WEB, "Certificates to trust.", metavar="FILE")] = None,
+    allow_private: options.AllowPrivate = None,
+    render: options.Render = None,
+    replay: options.Replay = None,
+    warc: Annotated[bool | None, flag(WEB, "Archive every response in DIR.", "--warc")] = None,
+    store: Annotated[
+        str | None, flag(RUNNING, "Keep the graph in Neo4j: bolt://...", metavar="URI")
+    ] = None,
+    name: Annotated[
+        str | None,
+        flag(RUNNING, "The crawl's name in the graph (DIR's).", "--name", metavar="NAME"),
+    ] = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+) -> None:
+    """Crawl from some start URLs for the pages about a topic.
+
+    Example: semcrawl crawl https://example.org --ontology birds.ttl --out birds --max-pages 200
+
+    Example: semcrawl crawl https://example.org --topic volcano --scope domain --out volcanoes
+    """
+    from semcrawl.api import crawl
+    from semcrawl.cli.progress import watched
+
+    settings = options.settings_from(context.params)
+    with watched(out) as show:
+        crawl(out=out, settings=settings, on_progress=show)

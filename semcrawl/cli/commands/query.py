@@ -1,0 +1,46 @@
+"""`semcrawl query`: ask the harvest in Cypher."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import options
+from semcrawl.cli.output import Format, print_rows, say
+from semcrawl.errors import InputError
+
+
+def command(
+    folder: options.Folder,
+    cypher: Annotated[
+        str | None,
+        typer.Argument(metavar="[CYPHER]", help="A read query, or the name of a cookbook query."),
+    ] = None,
+    file: Annotated[Path | None, typer.Option(help="Read the query from a file.")] = None,
+    param: options.Parameters = None,
+    timeout: options.QueryTimeout = 30,
+    format: options.RowFormat = Format.table,
+) -> None:
+    """Query a crawl's graph in Cypher, even while it runs. With no query, list the cookbook.
+
+    Example: semcrawl query birds "MATCH (p:Page) WHERE p.relevant RETURN p.url LIMIT 5"
+    """
+    from semcrawl.api import Crawl
+    from semcrawl.cookbook import recipes
+    from semcrawl.files import read_text
+
+    crawl = Crawl(folder)
+    if file and cypher:
+        raise InputError("Give a query or --file, not both.")
+    if file:
+        cypher = read_text(file, "query file")
+    if cypher is None:
+        say("Give a Cypher query, or the name of one of these:")
+        listed = (
+            {"name": name, "description": recipe.description, "parameters": recipe.defaults or None}
+            for name, recipe in recipes().items()
+        )
+        print_rows(listed, ("name", "description", "parameters"), format)
+        return
+    rows = crawl.query(cypher, options.bindings(param), timeout=timeout)
+    print_rows(rows, rows.columns, format)

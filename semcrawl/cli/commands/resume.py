@@ -1,0 +1,32 @@
+"""`semcrawl resume`: go on with a stopped crawl."""
+
+import typer
+
+from semcrawl.cli import options
+
+
+def command(
+    context: typer.Context,
+    folder: options.Folder,
+    max_pages: options.MaxPages = None,
+    max_depth: options.MaxDepth = None,
+    max_time: options.MaxTime = None,
+    max_host_pages: options.MaxHostPages = None,
+    scope: options.Scope = None,
+    delay: options.Delay = None,
+    per_host: options.PerHost = None,
+    allow_private: options.AllowPrivate = None,
+    replay: options.Replay = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
+) -> None:
+    """Go on with a crawl where it stopped. Flags change its settings from here on.
+
+    Example: semcrawl resume birds --max-pages 500
+    """
+    from semcrawl.api import Crawl
+    from semcrawl.cli.progress import watched
+
+    crawl = Crawl(folder)
+    with watched(folder) as show:
+        crawl.resume(on_progress=show, **options.given(context.params))

@@ -1,0 +1,28 @@
+"""`semcrawl steer`: change the frontier's priorities by a query."""
+
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import options
+
+
+def command(
+    folder: options.Folder,
+    cypher: Annotated[
+        str, typer.Argument(metavar="CYPHER", help="Returns url, and priority or skip.")
+    ],
+    param: options.Parameters = None,
+    timeout: options.QueryTimeout = 30,
+) -> None:
+    """Raise, lower or skip queued URLs, in a running or a stopped crawl.
+
+    The strategy's own priorities lie between 0 and 1, and it never changes a steered one.
+
+    Example: semcrawl steer birds "MATCH (p:Page) WHERE p.url CONTAINS '/owls/'
+    RETURN p.url AS url, 1.0 AS priority"
+    """
+    from semcrawl.api import Crawl
+
+    changed = Crawl(folder).steer(cypher, options.bindings(param), timeout=timeout)
+    print(f"Steered {changed:,} URL{'s' * (changed != 1)}.")

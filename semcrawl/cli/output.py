@@ -1,0 +1,77 @@
+"""Prints results to stdout, and notices to stderr."""
+
+import csv
+import logging
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import Any
+
+from semcrawl.plain import as_cell, as_json, as_text, printable
+
+Row = Mapping[str, Any]
+
+_LONGEST_CELL = 300
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+def print_rows(rows: Iterable[Row], columns: Sequence[str], format: str) -> None:
+    """Print these columns as a table or CSV; JSON has all the keys of each row."""
+    match format:
+        case Format.json:
+            print("[" + ",\n ".join(map(as_json, rows)) + "]")
+        case Format.jsonl:
+            for row in rows:
+                print(as_json(row))
+        case Format.csv:
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(map(as_cell, columns))
+            writer.writerows([as_cell(row.get(column)) for column in columns] for row in rows)
+        case _:
+            _print_table(list(rows), columns)
+
+
+def _print_table(rows: Sequence[Row], columns: Sequence[str]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        numeric = all(type(row.get(column)) in (int, float, type(None)) for row in rows)
+        justify: Any = "right" if numeric and rows else "left"
+        table.add_column(Text(printable(column)), justify=justify, overflow="fold", no_wrap=numeric)
+    for row in rows:
+        table.add_row(*(Text(_shown(row.get(column))) for column in columns))
+    # A pipe has no edge to wrap at, and grep needs each row on one line.
+    Console(width=None if sys.stdout.isatty() else 100_000).print(table)
+    if not rows:
+        say("No rows.")
+
+
+def _shown(value: Any) -> str:
+    text = str(round(value, 3)) if isinstance(value, float) else " ".join(as_text(value).split())
+    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
+
+
+def say(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(printable(message), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    say(f"Error: {message}")
+
+
+class Notices(logging.Handler):
+    """Shows what the packages log."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(("Warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())

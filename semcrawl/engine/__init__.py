@@ -1,0 +1,1 @@
+"""Runs a crawl: frontier -> visit (fetch and analyse) -> record, round after round."""

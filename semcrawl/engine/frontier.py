@@ -1,0 +1,192 @@
+"""Chooses the next URLs: the best ones on the hosts that may be asked now.
+
+The queue itself is in the store. Memory holds only the rank of each host's best URL.
+"""
+
+import heapq
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+
+from graphstore.model import Head
+from graphstore.protocol import Store
+from semcrawl.engine.jobs import Job
+from semcrawl.settings import Settings
+
+URGENT = 1e9
+"""The priority of a redirect's target, which finishes a request that is already paid for."""
+
+_ERRAND_EVERY = 4
+"""Errands take one of a host's turns in so many, so that a tree of sitemaps starves no pages."""
+_PROMPT = 1.5
+"""A host is worth waiting for if a turn takes at most so many seconds more than the delay."""
+
+Rank = tuple[float, int, str]
+
+
+class Frontier:
+    """Hands out jobs, never more at once to a host than it allows."""
+
+    def __init__(
+        self, store: Store, settings: Settings, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._per_host = settings.per_host
+        self._patience = settings.patience if settings.max_pages else 0.0
+        self._longest_turn = settings.delay + _PROMPT
+        self._heads: dict[str, Head] = {}
+        self._stale: set[str] = set()
+        self._errands: dict[str, deque[Job]] = {}
+        self._turns: Counter[str] = Counter()
+        self._ranks: list[Rank] = []  # A heap, whose outdated items are dropped as they surface.
+        self._busy: Counter[str] = Counter()
+        self._resting: dict[str, float] = {}
+        self._alarms: list[tuple[float, str]] = []
+        self._turn_began: dict[str, float] = {}
+        self._slow: set[str] = set()
+        store.release()
+        self.reload()
+
+    def reload(self) -> None:
+        """Read every host's rank afresh."""
+        self._heads = self._store.heads()
+        self._rebuild_ranks()
+
+    def changed(self, hosts: Iterable[str]) -> None:
+        """Note that the queue of these hosts has changed in the store."""
+        self._stale.update(hosts)
+
+    def add_errand(self, job: Job) -> None:
+        """Queue a job that is not in the store's queue."""
+        self._errands.setdefault(job.entry.host, deque()).append(job)
+        self._offer(job.entry.host)
+
+    def take(self, slots: int, budget: int) -> list[Job]:
+        """Up to `slots` jobs, of which at most `budget` are pages that cost a request."""
+        now = self._clock()
+        self._wake(now)
+        self._read_stale_heads()
+        bar = self._bar(now)
+        jobs: list[Job] = []
+        wanted: dict[str, int] = {}
+        passed: set[str] = set()
+        while slots and self._ranks:
+            rank = heapq.heappop(self._ranks)
+            host = rank[2]
+            if host in passed or rank != self._rank(host) or not self._room(host):
+                continue
+            passed.add(host)
+            head = self._heads.get(host)
+            room = min(slots, self._room(host))
+            if head and head.priority >= URGENT:
+                wanted[host] = taken = 1
+            elif host in self._errands and not (budget and head and self._pages_turn(host)):
+                jobs += (errands := self._take_errands(host, 1 if budget and head else room))
+                taken = len(errands)
+            elif head and budget and (head.pinned or head.priority >= bar):
+                wanted[host] = taken = min(room, budget)
+                budget -= taken
+            elif host in self._errands:
+                continue
+            else:
+                break  # Every host after this one ranks lower still.
+            slots -= taken
+        if wanted:
+            jobs += map(Job, self._store.claim(wanted))
+            self._stale.update(wanted)
+        for job in jobs:
+            self._busy[job.entry.host] += 1
+            self._turn_began[job.entry.host] = now
+        for host in passed:
+            self._offer(host)
+        return jobs
+
+    def done(self, host: str, wait: float) -> None:
+        """A job has ended, and its host may be asked again in `wait` seconds."""
+        now = self._clock()
+        self._busy[host] -= 1
+        if not self._busy[host]:
+            del self._busy[host]
+        if wait > 0:
+            self._resting[host] = max(now + wait, self._resting.get(host, 0.0))
+            heapq.heappush(self._alarms, (self._resting[host], host))
+        if now + wait - self._turn_began[host] > self._longest_turn:
+            self._slow.add(host)
+        else:
+            self._slow.discard(host)
+        self._offer(host)
+
+    def has_work(self, budget: int) -> bool:
+        """Whether `take` will have a job to give, once its host is ready."""
+        self._read_stale_heads()
+        heads = self._heads.values()
+        return bool(self._errands) or any(budget or head.priority >= URGENT for head in heads)
+
+    def next_alarm(self) -> float | None:
+        """In how many seconds the next resting host is ready."""
+        return max(self._alarms[0][0] - self._clock(), 0.0) if self._alarms else None
+
+    def _rank(self, host: str) -> Rank | None:
+        if host in self._errands:
+            return (-URGENT, 0, host)
+        head = self._heads.get(host)
+        return (-head.priority, head.order, host) if head else None
+
+    def _room(self, host: str) -> int:
+        return 0 if host in self._resting else self._per_host - self._busy[host]
+
+    def _offer(self, host: str) -> None:
+        if self._room(host) and (rank := self._rank(host)):
+            heapq.heappush(self._ranks, rank)
+        if len(self._ranks) > 4 * (len(self._heads) + len(self._errands)) + 1000:
+            self._rebuild_ranks()
+
+    def _rebuild_ranks(self) -> None:
+        self._ranks = sorted(filter(None, map(self._rank, self._heads.keys() | self._errands)))
+
+    def _wake(self, now: float) -> None:
+        while self._alarms and self._alarms[0][0] <= now:
+            at, host = heapq.heappop(self._alarms)
+            if self._resting.get(host) == at:
+                del self._resting[host]
+                self._offer(host)
+
+    def _read_stale_heads(self) -> None:
+        if not self._stale:
+            return
+        heads = self._store.heads(self._stale)
+        for host in self._stale:
+            if host not in heads:
+                self._heads.pop(host, None)
+            elif heads[host] != self._heads.get(host):
+                self._heads[host] = heads[host]
+                self._offer(host)
+        self._stale.clear()
+
+    def _bar(self, now: float) -> float:
+        """The least priority worth a request, given what the waiting hosts will soon offer.
+
+        Without it, a budget would be spent on whichever poor hosts are idle during the delays of
+        the one good host. A slow host sets no bar, so it stalls nobody.
+        """
+        if not self._patience:
+            return -URGENT
+        coming = [
+            head.priority
+            for host in self._busy.keys() | self._resting
+            if (head := self._heads.get(host)) and not head.pinned
+            if host not in self._slow and now - self._turn_began[host] <= self._longest_turn
+        ]
+        return self._patience * max(coming) if coming else -URGENT
+
+    def _pages_turn(self, host: str) -> bool:
+        self._turns[host] += 1
+        return self._turns[host] % _ERRAND_EVERY != 1
+
+    def _take_errands(self, host: str, most: int) -> list[Job]:
+        errands = self._errands[host]
+        taken = [errands.popleft() for _ in range(min(most, len(errands)))]
+        if not errands:
+            del self._errands[host], self._turns[host]
+        return taken

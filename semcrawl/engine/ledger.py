@@ -1,0 +1,73 @@
+"""The changes of one round, read back as if they were committed already."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from graphstore.model import Batch, Entry, Inlinks, Link, Page
+from graphstore.protocol import Store
+from semcrawl.urls import host_of
+
+
+@dataclass
+class Tally:
+    """The counters that commit with every batch."""
+
+    requests: int = 0
+    """Pages taken from the frontier and requested."""
+    visited: int = 0
+    """The last `seq` given out."""
+    found: int = 0
+    """The last `order` given out."""
+
+
+class Ledger:
+    """Builds a batch over what the store knows of the URLs that the round will touch."""
+
+    def __init__(self, store: Store, tally: Tally, urls: Collection[str]) -> None:
+        self.batch = Batch()
+        self.hosts: set[str] = set()
+        """Those whose queue has changed."""
+        self.growth = 0
+        """The change in the number of queued URLs."""
+        self._tally = tally
+        self._known = store.entries(urls) if urls else {}
+
+    def get(self, url: str) -> Entry | None:
+        return self._known.get(url)
+
+    def new(self, url: str, depth: int, parent: str | None) -> Entry:
+        """An entry for a URL just found. It is not in the batch until it is put."""
+        self._tally.found += 1
+        return Entry(url, host_of(url), self._tally.found, depth=depth, parent=parent)
+
+    def put(self, entry: Entry) -> None:
+        """Write a URL that has not been visited."""
+        if entry != self._known.get(entry.url):
+            self._note(entry)
+            self.batch.entries[entry.url] = entry
+
+    def put_page(self, page: Page) -> None:
+        self._note(page.entry)
+        self.batch.pages[page.entry.url] = page
+
+    def put_links(self, source: str, relevance: float, links: Sequence[Link]) -> None:
+        self.batch.links[source] = links
+        for link in links:
+            entry = self._known[link.target]
+            if entry.state in ("queued", "skipped"):
+                was = entry.inlinks
+                inlinks = Inlinks(
+                    was.pages + 1,
+                    was.relevance + relevance,
+                    was.score + link.score,
+                    max(was.best_score, link.score),
+                )
+                self._known[link.target] = replace(entry, inlinks=inlinks)
+
+    def _note(self, entry: Entry) -> None:
+        before = self._known.get(entry.url)
+        was_queued = before is not None and before.state == "queued"
+        self.growth += (entry.state == "queued") - was_queued
+        if was_queued or entry.state == "queued":
+            self.hosts.add(entry.host)
+        self._known[entry.url] = entry

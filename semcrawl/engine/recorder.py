@@ -1,0 +1,279 @@
+"""Turns the visits of a round into one commit."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+from graphstore.model import Content, Entry, Page
+from graphstore.protocol import Store
+from semcrawl.analysis import Analysis
+from semcrawl.engine import links
+from semcrawl.engine.frontier import URGENT, Frontier
+from semcrawl.engine.jobs import Job, Visit
+from semcrawl.engine.ledger import Ledger, Tally
+from semcrawl.engine.originals import Originals, canonical_of
+from semcrawl.engine.sitemaps import Sitemaps
+from semcrawl.lattice import LatticeKeeper
+from semcrawl.scope import Scope
+from semcrawl.settings import Settings
+from semcrawl.status import HOST_CAP, SCRIPT_ONLY, Progress
+from semcrawl.strategies.base import Strategy
+from semcrawl.traps import Traps
+
+_SAVE_EVERY = 5.0
+"""Seconds between saves of what the strategy has learned, which is all that a kill can lose."""
+_LOOK_EVERY = 0.2
+"""Seconds between looks for `steer`'s changes."""
+
+
+class Recorder:
+    """Owns all that a crawl remembers. What it holds in memory is rebuilt from the store."""
+
+    def __init__(
+        self, settings: Settings, store: Store, frontier: Frontier, strategy: Strategy
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._frontier = frontier
+        self._strategy = strategy
+        self._scope = Scope(settings)
+        self._tally = Tally(**store.memo("tally"))
+        self._sitemaps = Sitemaps(store, frontier, self._scope, settings.max_sitemaps)
+        self._originals = Originals()
+        self._traps = Traps()
+        self._lattice = LatticeKeeper(strategy.topic)
+        self._host_pages: Counter[str] = Counter()
+        self._relevant = 0
+        self._queued = store.counts().states.get("queued", 0)
+        self._steered = store.memo("steered")
+        self._saved_at = self._looked_at = time.monotonic()
+        for page in store.pages(("fetched", "duplicate", "redirect", "failed"), text=False):
+            self._remember(page)
+            self._host_pages[page.entry.host] += not page.entry.via
+
+    def budget(self, unlimited: int) -> int:
+        """How many more pages may be requested."""
+        return (self._settings.max_pages or unlimited) - self._tally.requests
+
+    def progress(self) -> Progress:
+        return Progress(self._tally.requests, self._relevant, self._queued)
+
+    def refusal(self, job: Job) -> str | None:
+        """Why a job that is next in line should not be requested after all."""
+        if not job.costs:
+            return None
+        entry, cap = job.entry, self._settings.max_host_pages
+        if cap and self._host_pages[entry.host] >= cap:
+            return HOST_CAP
+        reason = self._scope.refusal(entry.url, entry.depth) if entry.depth else None
+        reason = reason or (None if entry.pinned else self._traps.refusal(entry.url))
+        self._host_pages[entry.host] += not reason
+        return reason
+
+    def record(self, visits: Sequence[Visit]) -> None:
+        """Commit these visits, with their links, mentions and the new priorities, together."""
+        self._notice_steering()
+        if not visits:
+            return
+        ledger = Ledger(self._store, self._tally, {url for v in visits for url in _urls_of(v)})
+        for visit in visits:
+            self._record(ledger, visit)
+        if time.monotonic() - self._saved_at > _SAVE_EVERY:
+            self._save_strategy(ledger)
+        self._commit(ledger)
+        if self._lattice.due:
+            self._store.put_lattice(self._lattice.build())
+        if verdicts := self._strategy.review(self._store):
+            ledger = Ledger(self._store, self._tally, verdicts.keys())
+            links.apply_verdicts(ledger, verdicts)
+            self._commit(ledger)
+
+    def finish(self, visits: Sequence[Visit], why: str) -> None:
+        """Commit the last visits, and leave the store ready for queries and for a resume."""
+        self.record(visits)
+        self._store.put_lattice(self._lattice.build())
+        ledger = Ledger(self._store, self._tally, ())
+        self._save_strategy(ledger)
+        ledger.batch.memos["stopped"] = why
+        self._commit(ledger)
+        self._store.release()
+
+    def _record(self, ledger: Ledger, visit: Visit) -> None:
+        job, fetched = visit.job, visit.fetched
+        requested = fetched.requested and fetched.outcome != "deferred"
+        if job.costs:
+            self._tally.requests += requested
+            self._host_pages[job.entry.host] -= not requested and fetched.reason != HOST_CAP
+        if fetched.outcome == "deferred":
+            self._put_back(job)
+        elif job.kind == "source":
+            self._record_source(ledger, visit)
+        else:
+            self._tally.visited += requested
+            self._record_page(
+                ledger, visit, Content(seq=self._tally.visited if requested else None)
+            )
+
+    def _put_back(self, job: Job) -> None:
+        if job.kind == "page":
+            self._store.release([job.entry.url])
+            self._frontier.changed([job.entry.host])
+        else:
+            self._frontier.add_errand(job)
+
+    def _record_source(self, ledger: Ledger, visit: Visit) -> None:
+        source, analysis = visit.job.entry, visit.analysis
+        self._sitemaps.done(source)
+        if visit.fetched.location:
+            self._sitemaps.offer([visit.fetched.location], source.depth)
+        elif analysis and analysis.document.kind in ("sitemap", "feed"):
+            links.follow_links(ledger, self._scope, self._strategy, analysis, source)
+            self._sitemaps.offer(analysis.document.sources, source.depth)
+
+    def _record_page(self, ledger: Ledger, visit: Visit, before: Content) -> Page:
+        """Write a visited page over `before`, which is what was known of it."""
+        entry, fetched, analysis = visit.job.entry, visit.fetched, visit.analysis
+        content = _content(visit, before)
+        if location := _location(visit):
+            page = self._redirect(ledger, Page(entry, content), location)
+        elif analysis:
+            page = self._readable(ledger, Page(entry, content), analysis)
+        else:
+            state = "failed" if fetched.outcome == "failed" else "skipped"
+            page = Page(replace(entry, state=state, reason=fetched.reason), content)  # type: ignore[arg-type]
+            if fetched.requested:
+                self._strategy.miss(entry)
+        if entry.priority >= URGENT:
+            page = replace(page, entry=replace(page.entry, priority=1.0))
+        ledger.put_page(page)
+        if content.seq is not None:
+            for stand_in in self._remember(page):
+                self._demote(ledger, stand_in, entry.url)
+        # Sitemaps and feeds cost time, so read those of the seeds' hosts and of fruitful ones.
+        wanted = entry.depth == 0 or content.relevant
+        if wanted and entry.depth != self._settings.max_depth:
+            self._sitemaps.offer(fetched.sitemaps, entry.depth)
+            if analysis:
+                self._sitemaps.offer(analysis.document.sources, entry.depth, from_page=True)
+        return page
+
+    def _redirect(self, ledger: Ledger, page: Page, location: str) -> Page:
+        entry = page.entry
+        if fault := links.redirect_fault(entry, location):
+            return replace(page, entry=replace(entry, state="failed", reason=fault))
+        if target := links.redirect_target(ledger, self._scope, entry, location):
+            # Only a whole page may take the place of one that was visited.
+            ledger.put_page(Page(target)) if location in entry.via else ledger.put(target)
+        return replace(page, entry=replace(entry, state="redirect"), redirects_to=location)
+
+    def _readable(self, ledger: Ledger, page: Page, analysis: Analysis) -> Page:
+        entry, content = page.entry, page.content
+        edges = links.follow_links(ledger, self._scope, self._strategy, analysis, entry)
+        ledger.put_links(entry.url, analysis.relevance, edges)
+        canonical = canonical_of(entry.url, content)
+        claimed = links.reach(ledger, self._scope, canonical, entry) if canonical else None
+        if claimed and not ledger.get(claimed.url):
+            ledger.put(claimed)
+        is_fetched = claimed is not None and claimed.state == "fetched"
+        if original := self._originals.original(entry.url, content, is_fetched):
+            return _as_duplicate(page, original)
+        entry = replace(entry, state="fetched", reason=_remark(analysis))
+        return Page(entry, content, analysis.mentions)
+
+    def _demote(self, ledger: Ledger, url: str, original: str) -> None:
+        page = ledger.batch.pages.get(url) or self._store.page(url)
+        if page and page.entry.state == "fetched":
+            self._relevant -= bool(page.content.relevant)
+            ledger.put_page(_as_duplicate(page, original))
+
+    def _remember(self, page: Page) -> list[str]:
+        """Take a visited page into memory, and give the pages that were standing in for it."""
+        url, relevant = page.entry.url, bool(page.content.relevant)
+        self._traps.record(url, relevant)
+        if page.entry.state != "fetched":
+            return []
+        if relevant:
+            self._relevant += 1
+            self._lattice.add(url, page.mentions)
+        return self._originals.add(url, page.content)
+
+    def _save_strategy(self, ledger: Ledger) -> None:
+        ledger.batch.memos["strategy"] = self._strategy.save()
+        self._saved_at = time.monotonic()
+
+    def _commit(self, ledger: Ledger) -> None:
+        ledger.batch.memos |= {"tally": asdict(self._tally), **self._sitemaps.memos()}
+        self._store.commit(ledger.batch)
+        self._frontier.changed(ledger.hosts)
+        self._queued += ledger.growth
+
+    def _notice_steering(self) -> None:
+        if time.monotonic() - self._looked_at < _LOOK_EVERY:
+            return
+        self._looked_at = time.monotonic()
+        if (steered := self._store.memo("steered")) != self._steered:
+            self._steered = steered
+            self._frontier.reload()
+            self._queued = self._store.counts().states.get("queued", 0)
+
+
+def _location(visit: Visit) -> str | None:
+    """Where the server, or the page's own refresh, sends the visitor on to."""
+    refresh = visit.analysis.document.refresh if visit.analysis else None
+    return visit.fetched.location or (refresh if refresh != visit.job.entry.url else None)
+
+
+def _urls_of(visit: Visit) -> Iterator[str]:
+    yield visit.job.entry.url
+    if location := _location(visit):
+        yield location
+    elif visit.analysis:
+        document = visit.analysis.document
+        yield from (link.url for link in document.links)
+        if document.canonical:
+            yield document.canonical
+
+
+def _content(visit: Visit, before: Content) -> Content:
+    fetched, analysis = visit.fetched, visit.analysis
+    content = Content(
+        seq=before.seq,
+        status=fetched.status,
+        content_type=fetched.headers.get("content-type", "").partition(";")[0].strip() or None,
+        etag=fetched.headers.get("etag"),
+        last_modified=fetched.headers.get("last-modified"),
+        fetched_at=fetched.fetched_at,
+        relevant=False if fetched.requested else None,
+    )
+    if analysis is None or _location(visit):
+        return content
+    document = analysis.document
+    unchanged = analysis.content_hash == before.content_hash
+    return replace(
+        content,
+        title=document.title,
+        language=document.language,
+        relevance=analysis.relevance,
+        relevant=analysis.relevant,
+        text=analysis.text or None,
+        content_hash=analysis.content_hash,
+        simhash=analysis.simhash,
+        metadata={**document.metadata, "canonical": document.canonical}
+        if document.canonical
+        else document.metadata,
+        leads=analysis.leads,
+        changed_at=before.changed_at if unchanged else fetched.fetched_at,
+    )
+
+
+def _remark(analysis: Analysis) -> str | None:
+    document = analysis.document
+    if document.script_only:
+        return SCRIPT_ONLY
+    return "noindex" if document.noindex else document.reason
+
+
+def _as_duplicate(page: Page, original: str) -> Page:
+    entry: Entry = replace(page.entry, state="duplicate", reason=None)
+    return Page(entry, replace(page.content, relevant=False, text=None), duplicate_of=original)

@@ -1,0 +1,202 @@
+"""Starts and resumes crawls: checks the input, puts the parts together and runs the engine."""
+
+import uuid
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, closing
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from graphstore.connect import check_store, create_store
+from graphstore.errors import MissingCrawl
+from graphstore.model import Batch, CrawlInfo
+from graphstore.protocol import Store
+from semcrawl.embeddings import find_model
+from semcrawl.engine.briefing import Prefetching, brief
+from semcrawl.engine.concepts import concept_nodes
+from semcrawl.engine.frontier import Frontier
+from semcrawl.engine.jobs import Visitor
+from semcrawl.engine.ledger import Ledger, Tally
+from semcrawl.engine.loop import Engine
+from semcrawl.engine.pool import AnalysisPool
+from semcrawl.engine.recorder import Recorder
+from semcrawl.engine.visitor import LocalVisitor
+from semcrawl.errors import CrawlError, InputError
+from semcrawl.fetch.model import Fetcher
+from semcrawl.fetch.open import open_fetcher
+from semcrawl.folder import TOPIC, WARC, CrawlFolder, check_vacant, locked, reserved
+from semcrawl.scope import EXCLUDED, OUT_OF_SCOPE, TOO_DEEP, Scope
+from semcrawl.seeds import check_seeds
+from semcrawl.settings import Settings
+from semcrawl.sources import urls_among
+from semcrawl.status import HOST_CAP, Progress
+from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.topic.storage import save_topic
+
+OnProgress = Callable[[Progress], None] | None
+
+_FIXED = ("seeds", "name", "store", "strategy", "train_from", "threshold", "embeddings", "model")
+"""With the topic's settings, what a crawl can't change and stay one crawl."""
+_SKIPPED_BY = {
+    "max_depth": TOO_DEEP,
+    "scope": OUT_OF_SCOPE,
+    "include_url": EXCLUDED,
+    "exclude_url": EXCLUDED,
+    "max_host_pages": HOST_CAP,
+    "allow_private": "private address",
+    "replay": "not in archive",
+}
+"""The skipped URLs that get another chance when a setting changes."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The open parts of a crawl that this process has to itself."""
+
+    folder: CrawlFolder
+    settings: Settings
+    store: Store
+    strategy: Strategy
+    fetcher: Fetcher
+
+    async def crawl(self, frontier: Frontier, recorder: Recorder, on_progress: OnProgress) -> None:
+        self.store.commit(Batch(memos={"stopped": None}))
+        visitor = self._visitor()
+        try:
+            await Engine(self.settings, frontier, recorder, visitor, on_progress).run()
+        finally:
+            await visitor.close()
+
+    def _visitor(self) -> Visitor:
+        model = find_model(self.folder.info.model) if self.folder.info.model else None
+        if self.folder.info.model and not model:
+            self.store.put_info(self.folder.saved(model=None).info)
+        pool = AnalysisPool(self.strategy.topic, self.folder.path / TOPIC, self.settings, model)
+        return LocalVisitor(self.fetcher, pool)
+
+
+async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:
+    """Begin a crawl in a new folder. If the input is bad, nothing is left behind."""
+    name = _checked_name(settings.name, out)
+    settings = settings.replace(seeds=check_seeds(settings.seeds), name=name).anchored(Path.cwd())
+    check_vacant(out)
+    check_store(settings.store, name)
+    async with fetching(settings, out) as fetcher:
+        with reserved(out):
+            topic = await brief(settings, fetcher)
+            strategy = make_strategy(settings, topic)
+            save_topic(topic, out / TOPIC)
+            info = CrawlInfo(
+                name=name,
+                id=uuid.uuid4().hex,
+                started_at=datetime.now(UTC).isoformat(timespec="seconds"),
+                settings=settings.model_dump(mode="json"),
+                ontology_hashes=list(topic.hashes.values()),
+                model=settings.model
+                if settings.embeddings and find_model(settings.model)
+                else None,
+            )
+            folder = CrawlFolder(out, info).saved()
+            store = create_store(out, info, settings.store)
+        with closing(store), locked(out):
+            run = Run(folder, settings, store, strategy, fetcher)
+            _sow(run)
+            await _crawl(run, on_progress)
+
+
+async def resume(folder: CrawlFolder, changes: Mapping[str, Any], on_progress: OnProgress) -> None:
+    """Go on with a crawl, with some of its settings changed from here on."""
+    before = folder.settings()
+    async with reopened(folder, changes) as run:
+        if run.settings != before:
+            run.store.put_info(folder.saved(settings=run.settings.model_dump(mode="json")).info)
+        changed = (s for s in _SKIPPED_BY if getattr(before, s) != getattr(run.settings, s))
+        _readmit(run, {"host unavailable", *map(_SKIPPED_BY.__getitem__, changed)})
+        await _crawl(run, on_progress)
+
+
+@asynccontextmanager
+async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIterator[Run]:
+    from semcrawl.settings.topic import TopicSettings
+
+    if fixed := sorted(changes.keys() & {*_FIXED, *TopicSettings.model_fields}):
+        raise InputError(f"A crawl's {fixed[0]} can't be changed once it has begun.")
+    settings = folder.settings().replace(**changes).anchored(Path.cwd())
+    async with fetching(settings, folder.path) as fetcher:
+        with locked(folder.path), closing(_open_or_create(folder)) as store:
+            begun = store.memo("tally") is not None
+            wanted = settings.replace(train_from=None) if begun else settings
+            run = Run(folder, settings, store, make_strategy(wanted, folder.topic()), fetcher)
+            run.strategy.restore(store.memo("strategy"), store) if begun else _sow(run)
+            yield run
+
+
+@asynccontextmanager
+async def fetching(settings: Settings, folder: Path) -> AsyncIterator[Prefetching]:
+    trusted = [*settings.seeds, *urls_among(settings.example)]
+    warc = folder / WARC if settings.warc else None
+    fetcher = Prefetching(open_fetcher(settings, trusted=trusted, warc_path=warc))
+    try:
+        yield fetcher
+    finally:
+        await fetcher.close()
+
+
+def _checked_name(given: str | None, out: Path) -> str:
+    name = out.resolve().name if given is None else given.strip()
+    if not (name and name.isprintable() and len(name) <= 200):
+        raise InputError(f"{name!r} can't name a crawl. Give --name 1 to 200 printable characters.")
+    return name
+
+
+def _open_or_create(folder: CrawlFolder) -> Store:
+    """A start that was killed may have written its manifest and no more."""
+    try:
+        return folder.store()
+    except MissingCrawl:
+        if folder.has_begun():
+            raise
+        return create_store(folder.path, folder.info, folder.uri)
+
+
+def _sow(run: Run) -> None:
+    """Write the concepts and the seeds. Until the seeds commit, this can be done again."""
+    run.store.put_concepts(concept_nodes(run.strategy.topic))
+    ledger = Ledger(run.store, tally := Tally(), ())
+    for seed in run.settings.seeds:
+        ledger.put(replace(ledger.new(seed, 0, None), priority=1.0, pinned=True))
+    ledger.batch.memos |= {"tally": asdict(tally), "strategy": run.strategy.save()}
+    run.store.commit(ledger.batch)
+    run.folder.mark_begun()
+
+
+def _readmit(run: Run, reasons: set[str]) -> None:
+    """Queue again the URLs that were skipped for these reasons, if the scope now allows."""
+    if not any(("skipped", reason) in run.store.counts().reasons for reason in reasons):
+        return
+    scope, batch = Scope(run.settings), Batch()
+    for page in run.store.pages(["skipped"], text=False):
+        entry = page.entry
+        wanted = (entry.reason or "").partition(":")[0] in reasons
+        if wanted and not scope.refusal(entry.url, entry.depth):
+            batch.entries[entry.url] = replace(entry, state="queued", reason=None)
+    run.store.commit(batch)
+
+
+async def _crawl(run: Run, on_progress: OnProgress) -> None:
+    frontier = Frontier(run.store, run.settings)
+    await run.crawl(
+        frontier, Recorder(run.settings, run.store, frontier, run.strategy), on_progress
+    )
+    if not run.store.counts().states.get("fetched"):
+        raise CrawlError(_why_nothing(run.store))
+
+
+def _why_nothing(store: Store) -> str:
+    faults = (page.entry for page in store.pages(("failed", "skipped"), text=False))
+    causes = [
+        f"\n  {entry.url}: {entry.reason}" for entry, _ in zip(faults, range(5), strict=False)
+    ]
+    return "The crawl fetched no page" + (":" + "".join(causes) if causes else " in its time.")

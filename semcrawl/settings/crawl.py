@@ -1,0 +1,72 @@
+"""Settings that say where a crawl starts, how it chooses and when it stops."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from semcrawl.settings.base import Group, Strings
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_SPAN = re.compile(r"\s*(\d+(?:\.\d+)?)\s*(?:([smhd])(?:ec(?:ond)?|in(?:ute)?|our|r|ay)?s?\b)?")
+
+
+def seconds(duration: Any) -> Any:
+    """Read `90`, `45s`, `10m` or `1h 30m` as a number of seconds."""
+    if not isinstance(duration, str):
+        return duration
+    text = re.sub(r"([a-z])(\d)", r"\1 \2", duration.lower().strip())
+    if not text or _SPAN.sub("", text) or text.endswith("ms"):
+        raise ValueError("give a time such as 90, 45s, 10m or 1h30m")
+    return sum(float(number) * _SECONDS[unit] for number, unit in _SPAN.findall(text))
+
+
+def _check_patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    from semcrawl.scope import url_pattern
+
+    for pattern in patterns:
+        url_pattern(pattern)
+    return patterns
+
+
+Patterns = Annotated[Strings, AfterValidator(_check_patterns)]
+
+
+class CrawlSettings(Group):
+    seeds: Strings = ()
+    """The URLs to start from."""
+    name: str | None = None
+    """The crawl's name in the graph. By default, the name of its folder."""
+    store: str | None = None
+    """A Neo4j URI, such as bolt://localhost:7687. Without one, the embedded store."""
+    max_pages: int | None = Field(None, ge=1)
+    """Stop after requesting so many pages. Redirects, retries, robots.txt and sitemaps are free."""
+    max_depth: int | None = Field(None, ge=0)
+    """Follow at most so many links from a seed."""
+    max_time: Annotated[float | None, BeforeValidator(seconds)] = Field(None, gt=0)
+    """Stop each run after this long: 90, 45s, 10m, 1h30m."""
+    max_host_pages: int | None = Field(None, ge=1)
+    """Request at most so many pages from any one host."""
+    max_sitemaps: int = Field(50, ge=0)
+    """Read at most so many sitemaps and feeds on any one host."""
+    scope: Literal["any", "domain", "host"] = "any"
+    """Go anywhere, or stay on the seeds' domains or hosts."""
+    include_url: Patterns = ()
+    """Follow only URLs that match one of these: regular expressions, or globs such as */docs/*."""
+    exclude_url: Patterns = ()
+    """Never follow URLs that match one of these."""
+    strategy: str = "default"
+    """How links are ranked: a name from `semcrawl strategies`, or from `strategies` below."""
+    strategies: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """Parameters by strategy name, and strategies of your own."""
+    train_from: str | None = None
+    """The folder of an earlier crawl, for the strategy to learn from before it starts."""
+    patience: float = Field(0.6, ge=0, le=1)
+    """With `max_pages`, wait out a host's delay rather than spend a request elsewhere on a link
+    with less than this share of the best priority. 0 never waits."""
+    concurrency: int | None = Field(None, ge=1)
+    """Requests under way at once on all hosts: 256, or `per_host` in a replay."""
+    workers: int | None = Field(None, ge=1)
+    """Processes that analyse pages, or Ray workers. By default one a core, once there is work."""
+    ray: str | None = None
+    """The address of a Ray cluster to fetch and analyse on (needs the `ray` extra)."""

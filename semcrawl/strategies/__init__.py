@@ -1,0 +1,1 @@
+"""Ways to decide which link is fetched next."""
