@@ -18,6 +18,9 @@ MAX_REPEATS = 3
 """How often one word may be a segment of a path."""
 _LONG_DESCENT = 8
 """A page whose ancestors were all visited for this many levels up is suspect."""
+_MANY_KEY_SETS = 6
+_REFUND = 3
+"""Requests that an archive earns by one find."""
 _MEMORY = 100_000
 
 _FACET = re.compile(
@@ -27,19 +30,23 @@ _PAGE_KEY = re.compile(r"(?:\w*[._])?(?:page|paged|pg|pagenum|pageno|offset|star
 _PAGE_PATH = re.compile(r"/page[/-]?\d+(?=/?$|\.\w+$)")
 
 _YEAR, _MONTH, _DAY = r"[12]\d{3}", r"(?:0?[1-9]|1[0-2])", r"(?:0?[1-9]|[12]\d|3[01])"
+_MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DATE = (
     rf"(?:{_YEAR}[-/_.](?:{_MONTH}(?:[-/_.]{_DAY})?|w\d\d?)|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}"
     r"|(?:19|2\d)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-    rf"|{_YEAR}[-/](?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{{0,6}}(?:[-/]{_DAY})?)"
+    rf"|{_YEAR}[-/]{_MONTH_NAME}(?:[-/]{_DAY})?)"
 )
 _DATE_VALUE = re.compile(rf"{_DATE}(?:[t +][\d:.z+-]*)?")
 _DATE_PATH = re.compile(rf"(?<=[/-]){_DATE}(?=(?:/(?:index|day|week|month|list)?)?(?:\.[a-z]+)?$)")
 _DATE_INSIDE = re.compile(rf"(?<=/){_DATE}(?=/.)")
 _DATE_KEY = re.compile(r"(?:\w*[._-])?(?:year|yr|month|mon?|week|day|date)")
+_STEP_KEY = re.compile(r"[ymdwnt]|ts|time\w*|page|offset|start|from|to|end")
 _CALENDAR = re.compile(r"[ck]alend[ae]r|calendrier|\bcal\b|agenda")
 _CALENDAR_PATH = re.compile(r"(/(?:[ck]alend\w+|cal|agenda|year|month|week|day))(?:/-?\d+)+(?=/?$)")
-_ID_KEY = re.compile(r".*id|p|item|event|record|no|nr")
-_NUMBER = re.compile(r"-?\d+")
+_ID_KEY = re.compile(r".*id|p|title|item|event|record|no|nr")
+# Where a number that looks like a date is a name, and where a date names a file.
+_ID_PATH = re.compile(r"/(?:handle|item|record|id|object|node|pubmed)s?/[\d/]+$|\.(?:pdf|txt)$")
+_DATE_PART = re.compile(rf"-?\d+|{_MONTH_NAME}")
 
 Kind = Literal["calendar", "facets", "growing path", "fruitless list"]
 
@@ -65,6 +72,8 @@ class Traps:
         self._max_variants = max_variants
         self._spent = _Recent()
         self._visited = _Recent()
+        self._key_sets = _Recent()
+        """The sets of parameter names seen at each path, and how many they are."""
         self._finds = _Recent()
         """Fruitful pages by host, and that number when each list was last visited."""
 
@@ -92,13 +101,22 @@ class Traps:
             self._spent.put(pattern, self._used(pattern) + 1)
             if pattern.kind == "fruitless list":
                 self._finds.put(pattern, self._finds.get(parts.host))
-        self._visited.put(_identity(parts), 1)
+        self._remember(_unpaged(parts))
         if fruitful and all(pattern.kind == "fruitless list" for pattern in patterns):
             self._finds.put(parts.host, self._finds.get(parts.host) + 1)
             # A find under a date shows that the pages for dates are an archive's index.
             if date := _DATE_INSIDE.search(parts.path):
                 archive = _Pattern("calendar", parts.host, parts.path[: date.start()] + "*")
-                self._spent.put(archive, max(0, self._spent.get(archive) - 3))
+                self._spent.put(archive, max(0, self._spent.get(archive) - _REFUND))
+
+    def _remember(self, url: _Url) -> None:
+        self._visited.put(_identity(url), 1)
+        if url.query:
+            place = url.host, url.path
+            keys = place, frozenset(key for key, _ in url.query)
+            if not self._key_sets.get(keys):
+                self._key_sets.put(keys, 1)
+                self._key_sets.put(place, self._key_sets.get(place) + 1)
 
     def _used(self, pattern: _Pattern) -> int:
         listing = pattern.kind == "fruitless list"
@@ -107,32 +125,39 @@ class Traps:
         return self._spent.get(pattern)
 
     def _patterns(self, url: _Url) -> Iterator[_Pattern]:
-        if shape := _calendar(url):
+        unpaged = _unpaged(url)
+        # Later pages of a list that was let in are neither new dates nor new facets.
+        continues = unpaged != url and bool(self._visited.get(_identity(unpaged)))
+        if shape := _calendar(url, continues):
             yield _Pattern("calendar", url.host, shape)
-        if shape := self._facets(url):
+        if shape := self._facets(url, continues):
             yield _Pattern("facets", url.host, shape)
         if shape := self._growing_path(url):
             yield _Pattern("growing path", url.host, shape)
-        unpaged = _unpaged(url)
         if unpaged != url:
             yield _Pattern("fruitless list", url.host, _show(unpaged))
 
-    def _facets(self, url: _Url) -> str | None:
+    def _facets(self, url: _Url, continues: bool) -> str | None:
         """The search that this URL narrows, if it is a new way to narrow it."""
         if not url.query:
             return None
-        unpaged = _unpaged(url)
-        # Later pages of a list that was let in are not new variants.
-        if unpaged != url and self._visited.get(_identity(unpaged)):
-            return None
         counts = Counter(key for key, _ in url.query)
-        facets = {key for key, count in counts.items() if count > 1 or _FACET.match(key)}
-        if facets:
-            identifiers = tuple(pair for pair in unpaged.query if pair[0] not in facets)
-            if unpaged == url or len(facets) > 1 or max(counts.values()) > 1:
-                ids = tuple(pair for pair in identifiers if _ID_KEY.fullmatch(pair[0]))
-                return _show(unpaged._replace(query=ids))
-        return unpaged.path if self._grown(unpaged, 2) else None
+        growing = {
+            key
+            for key, value in url.query
+            # The second kind is a return address that holds the last one: `next=/in?next=...`.
+            if counts[key] > 1
+            or (len(key) > 2 and re.search(f"{re.escape(key)}(=|%(25)*3d)", value))
+        }
+        if continues and not growing:
+            return None
+        unpaged = _unpaged(url)
+        if facets := growing | set(filter(_FACET.match, counts)):
+            ids = tuple((k, v) for k, v in url.query if k not in facets and _ID_KEY.fullmatch(k))
+            return _show(unpaged._replace(query=ids))
+        # A catalogue adds its parameters in one order, and facets in any.
+        varied = self._key_sets.get((url.host, unpaged.path)) >= _MANY_KEY_SETS
+        return unpaged.path if varied and self._grown(unpaged, 2) else None
 
     def _grown(self, url: _Url, steps: int) -> bool:
         """Whether visited URLs lead up to this one by adding a parameter, `steps` times over."""
@@ -216,20 +241,19 @@ def _unpaged(url: _Url) -> _Url:
     return _Url(url.host, _PAGE_PATH.sub("", url.path), query)
 
 
-def _calendar(url: _Url) -> str | None:
+def _calendar(url: _Url, continues: bool) -> str | None:
     """The URL with a star for its date, if a date is all that tells it from its neighbours."""
-    path = _DATE_PATH.sub("*", url.path)
+    path = url.path if _ID_PATH.search(url.path) else _DATE_PATH.sub("*", url.path)
     if path == url.path:
         path = _CALENDAR_PATH.sub(r"\1/*", path)
-    named = bool(url.query and _CALENDAR.search(url.path))
+    named = bool(url.query) and (
+        _CALENDAR.search(url.path) is not None or dict(url.query).keys() >= {"y", "m"}
+    )
     rest = tuple(pair for pair in url.query if not _is_date(*pair, in_calendar=named))
-    if path == url.path and rest == url.query:
-        return None
-    # Later pages of one day's list are not new dates.
-    if not named and _unpaged(url).query != url.query:
+    if (path == url.path and rest == url.query) or (continues and not named):
         return None
     # A day, its month and its week are views of one calendar.
-    return _show(_Url(url.host, re.sub(r"\*.*", "*", path), rest))
+    return _show(_unpaged(_Url(url.host, re.sub(r"\*.*", "*", path), rest)))
 
 
 def _is_date(key: str, value: str, *, in_calendar: bool) -> bool:
@@ -237,4 +261,5 @@ def _is_date(key: str, value: str, *, in_calendar: bool) -> bool:
         return False
     if _DATE_VALUE.fullmatch(unquote(value)):
         return True
-    return bool(_NUMBER.fullmatch(value) and (in_calendar or _DATE_KEY.fullmatch(key)))
+    dated = _DATE_KEY.fullmatch(key) or (in_calendar and _STEP_KEY.fullmatch(key))
+    return bool(dated and _DATE_PART.fullmatch(value))

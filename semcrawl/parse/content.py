@@ -1,8 +1,9 @@
 """A page's main text: carefully for the pages that are kept, and cheaply for the rest."""
 
 import logging
-from functools import cache
-from typing import Any
+import warnings
+from collections.abc import Callable
+from functools import cache, partial
 
 from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Document
@@ -16,9 +17,11 @@ _MIN_SHARE = 0.25
 
 
 def quick_text(document: Document) -> str:
-    """The blocks that are not boilerplate; all of them if there are no others."""
+    """The blocks that are not boilerplate. What a script-only page shows is not its content."""
+    if document.script_only:
+        return ""
     content = [block for block in document.blocks if not block.boilerplate]
-    if len(content) in (0, len(document.blocks)):
+    if len(content) == len(document.blocks):
         return document.text
     return "\n".join([document.text[block.start : block.end] for block in content])
 
@@ -39,17 +42,25 @@ def main_text(fetched: Fetched, document: Document) -> str:
 
 
 def _extract(fetched: Fetched) -> str:
-    import trafilatura
-
     from semcrawl.parse.html import source_of
 
-    return trafilatura.extract(source_of(fetched)[0], options=_options()) or ""
+    extract = _trafilatura()
+    try:
+        return extract(source_of(fetched)[0]) or ""
+    except Exception:
+        # Whatever odd markup does to the extractor, the page has been read and has a text.
+        logging.getLogger(__name__).debug("No extract of %s", fetched.url, exc_info=True)
+        return ""
 
 
 @cache
-def _options() -> Any:
-    from trafilatura.settings import Extractor
+def _trafilatura() -> Callable[[str], str | None]:
+    with warnings.catch_warnings():
+        # Its downloader, which is not used here, warns that it lacks SOCKS support.
+        warnings.filterwarnings("ignore", "SOCKS support")
+        from trafilatura import extract
+        from trafilatura.settings import Extractor
 
     # It logs an error for each page that it gives up on, which here is no fault.
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-    return Extractor(output_format="txt", fast=True, comments=False)
+    return partial(extract, options=Extractor(output_format="txt", fast=True, comments=False))

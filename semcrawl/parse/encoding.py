@@ -11,8 +11,13 @@ _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_U
 _CODECS = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "big5hkscs"}
 _GUESSES = {
     **{f"cp{page}": f"windows-{page}" for page in (1251, 1252, 1253, 1255, 1256)},
-    **{"koi8_r": "koi8-r", "cp874": "windows-874", "euc_jp": "euc-jp", "big5": "big5"},
-    **{"cp932": "shift_jis", "cp949": "euc-kr", "gb18030": "gb18030"},
+    "koi8_r": "koi8-r",
+    "cp874": "windows-874",
+    "euc_jp": "euc-jp",
+    "big5": "big5",
+    "cp932": "shift_jis",
+    "cp949": "euc-kr",
+    "gb18030": "gb18030",
 }
 
 _PRESCAN_BYTES = 65_536

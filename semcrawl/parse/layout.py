@@ -41,6 +41,7 @@ _CHROME_NAME = re.compile(
     r"(?:[-_]?(?:bar|box|links?|menu|nav|left|right|banner|notice|consent|buttons))?(?!\S)",
     re.IGNORECASE,
 )
+_MAX_CHROME_PROSE = 1_000
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -83,6 +84,15 @@ class Layout:
         self.anchors = [Anchor(node, *self._trim(start, end)) for node, start, end in self._anchors]
         spans = (self._trim(start, end) for start, end in self._bold)
         self.bold = sorted({(start, end) for start, end in spans if start < end})
+        if self._is_mismarked():
+            self.blocks = [block._replace(boilerplate=False) for block in self.blocks]
+
+    def _is_mismarked(self) -> bool:
+        """Whether the content itself is in `<noscript>`, or in a menu that was never closed."""
+        if not all(block.boilerplate for block in self.blocks):
+            return False
+        linked = sum(anchor.end - anchor.start for anchor in self.anchors)
+        return len(self.text) - linked > _MAX_CHROME_PROSE
 
     def _walk(self, node: LexborNode | None) -> None:
         """Visit every node in document order, with no recursion, since pages can be deep."""

@@ -39,6 +39,8 @@ _SCHEMA_SUMMARY = {
 }
 _DUBLIN_CORE = re.compile(r"^(?:dc|dcterms|dct)[.:]")
 _LICENSE_URL = re.compile(r"https?://creativecommons\.org/(?:licenses|publicdomain)/\w")
+# Templates wrap JSON-LD in a comment or in CDATA.
+_WRAPPING = re.compile(r"^<!--|-->$|<!\[CDATA\[|\]\]>")
 _VALUE_ATTRIBUTES = ("content", "datetime", "href", "src", "value")
 
 
@@ -96,8 +98,7 @@ def json_ld(scripts: Iterable[LexborNode]) -> Iterator[dict[str, Any]]:
             continue
         source = clean(script.text())
         try:
-            # Templates wrap the JSON in comments or CDATA, and end it with a semicolon.
-            data = orjson.loads(re.sub(r"^[^{]*?(?=\[\s*\{|\{)", "", source).rstrip("; ->/*"))
+            data = orjson.loads(_WRAPPING.sub("", source).strip("; /*"))
         except orjson.JSONDecodeError:
             continue
         for top in _objects(data):

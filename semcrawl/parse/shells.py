@@ -27,8 +27,7 @@ def is_shell(tree: LexborHTMLParser, layout: Layout) -> bool:
     content = [block for block in layout.blocks if not block.boilerplate]
     if sum(block.end - block.start for block in content) > _MAX_TEXT:
         return False
-    # Some sites serve the whole page in `<noscript>`, for readers like this one.
-    if len(layout.text) > 10 * _MAX_TEXT or tree.css_first("frameset"):
+    if tree.css_first("frameset"):
         return False
     if any(not node.text(strip=True) for node in tree.css(_MOUNT_POINTS)):
         return True

@@ -20,6 +20,8 @@ _START = itemgetter(0)
 
 def clean(text: str) -> str:
     """The text on one line, with single spaces and no control characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())
 

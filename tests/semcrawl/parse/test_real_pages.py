@@ -1,0 +1,62 @@
+"""The parser on pages that people wrote: messy ones from 1997, and two manuals."""
+
+import re
+from pathlib import Path
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+from warcio import ArchiveIterator
+
+from semcrawl.parse import main_text, parse, quick_text
+from tests.conftest import unavailable
+from tests.support.pages import response
+
+MANUALS = {
+    "python3/html/library": ("div[role=main]", "Report a Bug"),
+    "postgresql-doc-15/html": ("body > div:not(.navheader, .navfooter)", "Prev"),
+}
+
+
+def sample(manual, count):
+    files = sorted(Path("/usr/share/doc", manual).glob("*.html"))
+    if not files:
+        unavailable(f"Debian's manual {manual} is not installed")
+    return [response(file.read_bytes()) for file in files[:: len(files) // count]]
+
+
+def test_every_page_of_a_messy_archive_is_read(data):
+    pages = titled = cut = shells = 0
+    with (data / "webs" / "webkb.warc.gz").open("rb") as archive:
+        for record in ArchiveIterator(archive):
+            if record.rec_type == "response":
+                url = record.rec_headers["WARC-Target-URI"]
+                fetched = response(record.content_stream().read(), url=url)
+                document = parse(fetched)
+                if pages % 40 == 0:
+                    assert bool(main_text(fetched, document)) == bool(quick_text(document))
+                pages += 1
+                titled += bool(document.title)
+                cut += bool(document.reason)
+                shells += document.script_only
+    assert (pages, cut) == (8275, 0)
+    assert titled > 0.95 * pages
+    assert shells <= 2
+
+
+@pytest.mark.parametrize("manual", MANUALS)
+@pytest.mark.parametrize("extract", [main_text, lambda _, document: quick_text(document)])
+def test_the_text_of_a_manual_is_what_its_template_calls_the_content(manual, extract):
+    selector, chrome = MANUALS[manual]
+    shared = found = wanted = leaks = 0
+    pages = sample(manual, 25)
+    for fetched in pages:
+        text = extract(fetched, parse(fetched))
+        content = LexborHTMLParser(fetched.body).css_first(selector).text(separator=" ")
+        words, expected = (set(re.findall(r"\w+", each)) for each in (text, content))
+        shared += len(words & expected)
+        found += len(words)
+        wanted += len(expected)
+        leaks += chrome in text.split("\n")
+    assert shared / found > 0.95
+    assert shared / wanted > 0.9
+    assert leaks <= len(pages) // 10
