@@ -42,8 +42,6 @@ class LatticeKeeper:
         self._milestone = 2
         self.due = False
         """Enough pages have come since the last build to be worth another."""
-        self.stale = False
-        """The last build lacks some page, so a crawl that stops should build once more."""
 
     def add(self, url: str, mentions: Sequence[Mention]) -> None:
         """Take in a relevant page, or its new mentions."""
@@ -55,11 +53,10 @@ class LatticeKeeper:
             if not self._admit(url):
                 return
         self._pages[url] = self._heaviest(mentions)
-        self.stale = True
 
     def build(self) -> list[FormalConcept]:
         """The iceberg lattice, largest concept first, with its covers, core and layers."""
-        self.due = self.stale = False
+        self.due = False
         if not self._pages:
             return []
         context, concepts = self._context()
@@ -71,12 +68,12 @@ class LatticeKeeper:
         return [
             FormalConcept(
                 id=index,
-                label=", ".join(_named(node.intent, context.attributes)) or "(all pages)",
+                label=", ".join(fca.named(node.intent, context.attributes)) or "(all pages)",
                 support=node.support,
                 layer=layer,
                 core=node in core,
-                intent=_named(node.intent, iris),
-                extent=_named(node.extent, context.objects),
+                intent=fca.named(node.intent, iris),
+                extent=fca.named(node.extent, context.objects),
                 parents=tuple(parents),
             )
             for index, (node, layer, parents) in enumerate(
@@ -166,7 +163,3 @@ class LatticeGuide:
 
 def _top(weights: dict[int, float], count: int) -> list[int]:
     return sorted(weights, key=lambda concept: (-weights[concept], concept))[:count]
-
-
-def _named(bitset: int, names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(names[member] for member in fca.members(bitset))

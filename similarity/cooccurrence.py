@@ -67,7 +67,7 @@ class Cooccurrence(Generic[Term]):
     def _together(
         self, rows: Sequence[Term], columns: Sequence[Term]
     ) -> Iterable[tuple[int, int, int, int, int]]:
-        """For each pair that ever met: its row and column, each term's count, and their joint one."""
+        """For each pair that has met: its row and column, each term's count, and the pair's."""
         left, right = (
             [
                 (n, at, at.bit_count())

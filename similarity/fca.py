@@ -1,4 +1,4 @@
-"""Formal concept analysis (Ganter & Wille 1999). A set of objects or attributes is an int's bits."""
+"""Formal concept analysis (Ganter & Wille 1999). Each set is the bits of an int."""
 
 import heapq
 from collections import Counter
@@ -25,6 +25,10 @@ def members(bitset: int) -> list[int]:
         found.append(at)
         at = digits.find("1", at + 1)
     return found
+
+
+def named(bitset: int, names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(names[member] for member in members(bitset))
 
 
 @dataclass(frozen=True)

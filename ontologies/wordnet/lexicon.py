@@ -1,5 +1,6 @@
 """The compiled WordNet: words, their senses, and the taxonomy of nouns."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -15,6 +16,7 @@ import orjson
 
 from ontologies.cache import cache_dir
 from ontologies.errors import OntologyError
+from ontologies.load import _without_gc
 from ontologies.model import Concept, Label, Taxonomy
 from ontologies.stopwords import content_words
 from ontologies.wordnet.senses import IRI_PREFIX, Sense, chances
@@ -157,7 +159,7 @@ def open_wordnet() -> WordNet:
     choice = repr([os.environ.get(name) for name in ("NLTK_DATA", "WNSEARCHDIR")])
     digest = hashlib.sha256(choice.encode()).hexdigest()[:8]
     path = cache_dir() / f"wordnet-{LAYOUT_VERSION}-{digest}.sqlite"
-    if wordnet := _intact(path):
+    if (wordnet := _intact(path)) is not None:
         return wordnet
 
     from filelock import FileLock
@@ -178,11 +180,13 @@ def _intact(path: Path) -> WordNet | None:
 
 
 def _compiled(path: Path) -> WordNet:
-    log.info("Indexing WordNet, once. This takes a quarter of a minute.")
-    from ontologies.wordnet.compile import compile_wordnet
-
+    log.info("Indexing WordNet, once. This takes about 20 seconds.")
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
-    compile_wordnet(draft)
+    with _without_gc():
+        from ontologies.wordnet.compile import compile_wordnet
+
+        compile_wordnet(draft)
+    gc.collect()  # NLTK's synsets refer to each other, and fill half a gigabyte.
     draft.replace(path)
     return WordNet(path)

@@ -2,6 +2,7 @@
 
 import logging
 
+from ontologies.load import load
 from ontologies.model import Taxonomy
 from semcrawl.errors import InputError
 from semcrawl.settings.topic import TopicSettings
@@ -15,8 +16,6 @@ _NAMED_AT_MOST = 5
 
 def topic_of_files(settings: TopicSettings) -> Topic:
     """Every concept of the files, with weight 0 for those outside the topic."""
-    from ontologies.load import load  # A topic of words or examples needs none of the readers.
-
     loaded = load(
         settings.ontology,
         languages=settings.language,

@@ -33,7 +33,7 @@ def topic_of_terms(
 ) -> Topic:
     """A flat topic with a concept for each term. By default all of them are its roots."""
     concepts = [
-        Concept(f"term:{quote(term.replace(' ', '_'))}", term, (Label(term),), source=source)
+        Concept(f"urn:phrase:{quote(term.replace(' ', '_'))}", term, (Label(term),), source=source)
         for term in weights
     ]
     asked = tuple(i for i, term in enumerate(weights) if roots is None or term in roots)

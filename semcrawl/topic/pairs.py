@@ -1,0 +1,131 @@
+"""How alike pairs of words or concepts are, in WordNet or in an ontology."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from ontologies.load import load
+from ontologies.model import Taxonomy
+from ontologies.text import Row, read_rows
+from ontologies.wordnet import WordNet, open_wordnet
+from semcrawl.errors import InputError
+from semcrawl.files import read_text
+from semcrawl.settings.topic import TopicSettings
+from semcrawl.topic.files import did_you_mean
+from similarity.information import concept_counts, corpus_ic, ic_of_totals
+from similarity.lineage import Floats
+from similarity.measures import Similarity
+
+log = logging.getLogger(__name__)
+
+NLTK_CORPORA = ("brown", "semcor", "bnc")
+_HEADING = re.compile(r"(?:word|term|concept|label|w)[\W_]*[12ab]", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+−]?[\d.,]*\d(?:e[-+]?\d+)?", re.IGNORECASE)
+_COUNT = re.compile(r"\d+(?:\.\d{1,2}|\.\d{4,})?")
+_NAMED_AT_MOST = 10
+
+
+def score_pairs(
+    pairs: Sequence[tuple[str, str]],
+    settings: TopicSettings,
+    *,
+    ic: str = "intrinsic",
+    raw: bool = False,
+) -> Iterator[float | None]:
+    """Each pair's best score over its senses. An unknown word scores 0, or None if `raw`."""
+    source = _source(settings)
+    taxonomy = source.taxonomy if isinstance(source, WordNet) else source
+    senses = cache(source.find)
+    similarity = Similarity(taxonomy, settings.measure, ic=_ic(ic, source, senses), raw=raw)
+    _warn_of(list(dict.fromkeys(w for pair in pairs for w in pair if not senses(w))), source)
+    for a, b in pairs:
+        score = similarity.between_words(senses(a), senses(b))
+        if score is None:
+            yield None if raw else float(a.casefold() == b.casefold())
+        else:
+            yield round(score, 10)
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """The first two columns of a file."""
+    return [(row.cells[0], row.cells[1]) for row in _two_columns(path, "pairs file")]
+
+
+def _source(settings: TopicSettings) -> Taxonomy | WordNet:
+    if not settings.ontology:
+        return open_wordnet()
+    options = {"reason": settings.reason, "fetch_imports": settings.fetch_imports}
+    return load(settings.ontology, languages=settings.language, download=None, **options).taxonomy
+
+
+def _ic(
+    name: str, source: Taxonomy | WordNet, senses: Callable[[str], Sequence[int]]
+) -> Floats | None:
+    if name == "intrinsic":
+        return None
+    if name not in ("tagged", *NLTK_CORPORA):
+        taxonomy = source.taxonomy if isinstance(source, WordNet) else source
+        return corpus_ic(taxonomy, concept_counts(len(taxonomy), _read_counts(Path(name)), senses))
+    if not isinstance(source, WordNet):
+        raise InputError(
+            f"--ic {name} counts WordNet's senses. For an ontology, give a counts file."
+        )
+    if name == "tagged":
+        return corpus_ic(source.taxonomy, source.tag_counts)
+
+    from ontologies.wordnet.source import corpus_totals
+
+    by_name = corpus_totals(name)
+    totals = [by_name.get(source.name(synset), 0) for synset in range(len(source))]
+    return ic_of_totals(totals, max(totals))
+
+
+def _read_counts(path: Path) -> dict[str, float]:
+    counts: dict[str, float] = {}
+    for nth, row in enumerate(_two_columns(path, "word counts")):
+        word, count = row.cells[:2]
+        if _COUNT.fullmatch(count):
+            counts[word] = counts.get(word, 0) + float(count)
+        elif nth or _NUMBER.fullmatch(count):
+            raise InputError(
+                f"{path}, line {row.line}: {count!r} is no count. "
+                "Write it in digits, with no thousands separator."
+            )
+    return counts
+
+
+def _two_columns(path: Path, what: str) -> list[Row]:
+    """Rows split on tabs, else commas or semicolons, else spaces, without title and header."""
+    text = read_text(path, what)
+    for delimiters in ("\t", ",;|", " "):
+        rows = read_rows(text, delimiters)
+        if delimiters == " ":
+            rows = [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
+        if any(len(row.cells) > 1 for row in rows):
+            break
+    else:
+        raise InputError(f"{path} has no line with two columns. Put a tab or a comma between them.")
+    first = next(nth for nth, row in enumerate(rows) if len(row.cells) > 1)
+    for title in rows[:first]:
+        log.info("%s, line %d has one column, and is taken for a title.", path, title.line)
+    rows = rows[first + _is_header(rows[first:]) :]
+    if short := next((row for row in rows if not (row.cell(0) and row.cell(1))), None):
+        raise InputError(f"{path}, line {short.line}: the first two columns must both be filled.")
+    return rows
+
+
+def _is_header(rows: Sequence[Row]) -> bool:
+    if all(_HEADING.fullmatch(cell) for cell in rows[0].cells[:2]):
+        return True
+    third = [row.cell(2) for row in rows[:2]]
+    return all(third) and [bool(_NUMBER.fullmatch(cell)) for cell in third] == [False, True]
+
+
+def _warn_of(unknown: Sequence[str], source: Taxonomy | WordNet) -> None:
+    lack = "WordNet has no noun" if isinstance(source, WordNet) else "The ontology has no concept"
+    for word in unknown[:_NAMED_AT_MOST]:
+        log.warning("%s %r.%s", lack, word, did_you_mean(source.suggest(word)))
+    if rest := len(unknown[_NAMED_AT_MOST:]):
+        log.warning("%d more words are unknown.", rest)
