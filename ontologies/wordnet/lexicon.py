@@ -16,7 +16,6 @@ import orjson
 
 from ontologies.cache import cache_dir
 from ontologies.errors import OntologyError
-from ontologies.load import _without_gc
 from ontologies.model import Concept, Label, Taxonomy
 from ontologies.stopwords import content_words
 from ontologies.wordnet.senses import IRI_PREFIX, Sense, chances
@@ -183,10 +182,15 @@ def _compiled(path: Path) -> WordNet:
     log.info("Indexing WordNet, once. This takes about 20 seconds.")
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
-    with _without_gc():
+    # NLTK's synsets fill half a gigabyte and refer to each other: collect them once, at the end.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
         from ontologies.wordnet.compile import compile_wordnet
 
         compile_wordnet(draft)
-    gc.collect()  # NLTK's synsets refer to each other, and fill half a gigabyte.
+    finally:
+        gc.set_threshold(*thresholds)
+        gc.collect()
     draft.replace(path)
     return WordNet(path)

@@ -1,6 +1,7 @@
 """A topic as users look at it: rows, a tree, and a search."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
 from ontologies.model import Taxonomy
@@ -9,8 +10,10 @@ from ontologies.wordnet import open_wordnet
 from semcrawl.topic.model import Topic
 
 Row = dict[str, Any]
+Branches = dict[int | None, list[int]]
 
 _DEEPEST_INDENT = 40
+_BESIDE_WHEN_FOLDED = 10
 
 
 def concept_rows(topic: Topic) -> list[Row]:
@@ -46,40 +49,54 @@ def summary(topic: Topic) -> str:
 
 
 def tree_lines(topic: Topic, depth: int | None = None) -> Iterator[str]:
-    """Each weighted concept once, after its weight. `depth` counts levels under the roots."""
-    taxonomy, weights = topic.taxonomy, topic.weights
+    """Each weighted concept once, after its weight. `depth` folds what lies far under the roots."""
     branches = _branches(topic)
+    central = {above for root in topic.roots for above in topic.taxonomy.ancestors(root)}
+    tops = sorted(branches.get(None, ()), key=lambda top: -topic.weights[top])
+    yield from _drawn(topic, branches, [top for top in tops if top in central], depth)
+    if beside := list(_drawn(topic, branches, [top for top in tops if top not in central], None)):
+        shown = beside if depth is None else beside[:_BESIDE_WHEN_FOLDED]
+        yield from ("", "Parts, wholes and related concepts:", *shown)
+        if len(shown) < len(beside):
+            yield f"      (+{len(beside) - len(shown)} more)"
+
+
+def _drawn(
+    topic: Topic, branches: Branches, tops: Sequence[int], depth: int | None
+) -> Iterator[str]:
     roots = set(topic.roots)
-    # Each entry: a concept, what is drawn before it and before its children, and its level.
-    stack = [(top, "", "", -len(taxonomy)) for top in reversed(branches.pop(None, []))]
-    beyond = False
+    # A concept, what is drawn before it and before its children, and its level under a root.
+    stack = [(top, "", "", -inf) for top in reversed(tops)]
     while stack:
         concept, lead, indent, level = stack.pop()
         level = 0 if concept in roots else level
-        if not (lead or beyond or roots & taxonomy.descendants(concept)):
-            beyond = True
-            yield "\nParts, wholes and related concepts:"
-        children = branches.get(concept, [])
-        folded_up = depth is not None and level >= depth and children
-        more = f"  (+{len(taxonomy.descendants(concept)) - 1} more)" if folded_up else ""
-        yield f"{weights[concept]:.2f}  {lead}{_caption(taxonomy, concept)}{more}"
+        line = f"{topic.weights[concept]:.2f}  {lead}{_caption(topic.taxonomy, concept)}"
+        if concept in branches and depth is not None and level >= depth:
+            yield f"{line}  (+{_size(branches, concept) - 1} more)"
+            continue
+        yield line
         indent = indent[-3 * _DEEPEST_INDENT :]
-        for nth, child in enumerate(() if folded_up else reversed(children)):
+        for nth, child in enumerate(reversed(branches.get(concept, ()))):
             fork, rail = ("├─ ", "│  ") if nth else ("└─ ", "   ")
             stack.append((child, indent + fork, indent + rail, level + 1))
 
 
-def _branches(topic: Topic) -> dict[int | None, list[int]]:
+def _branches(topic: Topic) -> Branches:
     """Children by parent. Each concept hangs under its heaviest parent, or else under None."""
     taxonomy, weights = topic.taxonomy, topic.weights
-    branches: dict[int | None, list[int]] = {}
+    branches: Branches = {}
     weighted = [concept for concept, weight in enumerate(weights) if weight > 0]
     for concept in sorted(weighted, key=lambda c: taxonomy.concepts[c].label.casefold()):
         parents = (parent for parent in taxonomy.parents[concept] if weights[parent] > 0)
         branches.setdefault(max(parents, key=weights.__getitem__, default=None), []).append(concept)
-    central = {above for root in topic.roots for above in taxonomy.ancestors(root)}
-    branches.get(None, []).sort(key=lambda top: (top not in central, -weights[top]))
     return branches
+
+
+def _size(branches: Branches, top: int) -> int:
+    found = [top]
+    for concept in found:
+        found += branches.get(concept, ())
+    return len(found)
 
 
 def _caption(taxonomy: Taxonomy, index: int) -> str:

@@ -1,8 +1,8 @@
 """Which of its senses a user means by a topic word."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
 from math import log, sqrt
 
 from ontologies.names import stemmed
@@ -12,7 +12,7 @@ from similarity.lineage import distances
 from similarity.measures import Similarity
 
 BREADTH = 0.5
-"""A topic is more often a sense with many kinds under it: "plant" is flora, not a factory."""
+"""A topic is more often a sense with many kinds and ties: "plant" is flora, not a factory."""
 KINSHIP = 8.0
 CONTEXT = 3.0
 OTHER_CASE = 0.3
@@ -20,6 +20,22 @@ _KINDS_IN_SIGNATURE = 200
 _BY_CHANCE = 0.5
 """As much overlap with the context as any sense may have by chance."""
 _CONTEXT_LENGTH = 200_000
+
+
+def rank_together(
+    wordnet: WordNet, found: Mapping[str, Sequence[int]], context: str
+) -> dict[str, list[int]]:
+    """The senses of each of several words, ranked so that the first ones agree with each other.
+
+    The least ambiguous word is settled first, and then counts only in the sense it was given.
+    """
+    text = " ".join([*found, context])
+    possible, ranked = dict(found), {}
+    for word in sorted(found, key=lambda word: len(found[word])):
+        companions = [senses for other, senses in possible.items() if other != word]
+        ranked[word] = rank_senses(wordnet, word, companions, text)
+        possible[word] = ranked[word][:1]
+    return ranked
 
 
 def rank_senses(
@@ -44,15 +60,17 @@ def rank_senses(
 
 
 def _expectation(wordnet: WordNet, word: str, senses: Sequence[int]) -> list[float]:
+    taxonomy = wordnet.taxonomy
+    ties = Counter(chain.from_iterable(chain(taxonomy.part_of, taxonomy.related)))
     scores = []
     for synset in senses:
         names = [label.text for label in wordnet[synset].labels]
         name = next((n for n in names if stemmed(n) == stemmed(word)), names[0])
         uses = [sense.frequency for sense in wordnet.senses(name) if sense.synset == synset]
         case = 1 if name[0].isupper() == word[0].isupper() else OTHER_CASE
-        kinds = len(wordnet.taxonomy.descendants(synset))
+        reach = len(taxonomy.descendants(synset)) + ties[synset]
         # Tag counts come from a small sample of 1960s prose, so they are flattened.
-        scores.append(log(sqrt(max(uses, default=1)) * case) + BREADTH * log(kinds))
+        scores.append(log(sqrt(max(uses, default=1)) * case) + BREADTH * log(reach))
     return scores
 
 

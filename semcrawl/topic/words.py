@@ -13,7 +13,7 @@ from semcrawl.errors import InputError
 from semcrawl.settings.topic import TopicSettings
 from semcrawl.topic.files import did_you_mean
 from semcrawl.topic.model import Rival, Topic
-from semcrawl.topic.senses import rank_senses
+from semcrawl.topic.senses import rank_senses, rank_together
 from semcrawl.topic.terms import topic_of_terms
 from semcrawl.topic.weights import Selection, select, under
 from similarity.lineage import depths
@@ -32,35 +32,31 @@ _LONGEST_PIECE = 4
 
 def topics_of_words(wordnet: WordNet, settings: TopicSettings, context: str) -> list[Topic]:
     """The topic that WordNet gives, and the one made of the phrases that it lacks."""
-    words = list(dict.fromkeys(settings.topic))
-    found = {word: _senses(wordnet, word) for word in words}
-    roots = [_choose(wordnet, word, found, context) for word in words if found[word]]
-    phrases = [word for word in words if not found[word]]
+    found = {word: _senses(wordnet, word) for word in settings.topic}
+    phrases = {word: list(_pieces(wordnet, word)) for word in found if not found[word]}
+    pieces = {piece: wordnet.find(piece) for piece in chain.from_iterable(phrases.values())}
+    ranked = rank_together(wordnet, found | pieces, context)
+    for word in found:
+        if word in phrases:
+            _explain_phrase(wordnet, word, phrases[word])
+        else:
+            _explain_sense(wordnet, word, ranked[word])
 
-    terms = dict.fromkeys(phrases, 1.0)
-    helpers: dict[int, float] = {}
-    for phrase in phrases:
-        pieces = list(_pieces(wordnet, phrase))
-        _explain_phrase(wordnet, phrase, pieces)
-        senses = {piece: wordnet.find(piece) for piece in pieces}
-        for piece in pieces:
-            if senses[piece]:
-                helpers = _helpers(wordnet, piece, found | senses, context) | helpers
-            else:
-                terms.setdefault(piece, PIECE_WEIGHT)
-
+    roots = [ranked[word][0] for word in found if word not in phrases]
     unwanted = [c for name in settings.exclude for c in _unwanted(wordnet, name, roots)]
     chosen = select(wordnet.taxonomy, roots, unwanted, settings)
-    helpers = {
-        concept: max(weight, chosen.weights.get(concept, 0))
-        for concept, weight in helpers.items()
-        if concept not in chosen.excluded
-    }
-    chosen = replace(chosen, weights={**chosen.weights, **helpers})
-    return [_cut_out(wordnet, chosen, unwanted), topic_of_terms(terms, "topic", roots=phrases)]
+    weights = dict(chosen.weights)
+    for concept, weight in _helpers(wordnet, [ranked[p][0] for p in pieces if pieces[p]]):
+        if concept not in chosen.excluded:
+            weights[concept] = max(weight, weights.get(concept, 0))
+    terms = {piece: PIECE_WEIGHT for piece in pieces if not pieces[piece]}
+    return [
+        _cut_out(wordnet, replace(chosen, weights=weights), unwanted),
+        topic_of_terms(terms | dict.fromkeys(phrases, 1.0), "topic", roots=phrases),
+    ]
 
 
-def describe_sense(wordnet: WordNet, sense: int) -> str:
+def _described(wordnet: WordNet, sense: int) -> str:
     return f"{wordnet.name(sense)} ({wordnet[sense].definition})"
 
 
@@ -69,7 +65,7 @@ def _senses(wordnet: WordNet, query: str) -> list[int]:
         raise InputError(f"The topic {query!r} has no word in it.")
     senses = wordnet.find(query)
     if not senses and (word := wordnet.word_of(query)):
-        known = "".join(f"\n  {describe_sense(wordnet, sense)}" for sense in wordnet.find(word))
+        known = "".join(f"\n  {_described(wordnet, sense)}" for sense in wordnet.find(word))
         advice = (
             f" Its nouns for {word!r} are:{known}" if known else did_you_mean(wordnet.suggest(word))
         )
@@ -77,30 +73,22 @@ def _senses(wordnet: WordNet, query: str) -> list[int]:
     return senses
 
 
-def _ranked(
-    wordnet: WordNet, word: str, found: Mapping[str, Sequence[int]], context: str
-) -> list[int]:
-    companions = [senses for other, senses in found.items() if other != word]
-    return rank_senses(wordnet, word, companions, " ".join([*found, context]))
-
-
-def _choose(wordnet: WordNet, word: str, found: Mapping[str, Sequence[int]], context: str) -> int:
-    best, *others = _ranked(wordnet, word, found, context)
+def _explain_sense(wordnet: WordNet, word: str, senses: Sequence[int]) -> None:
+    best, *others = senses
     if others:
         log.info(
             "Taking %r as %s. For another sense, name it:%s",
             word,
-            describe_sense(wordnet, best),
-            "".join(f"\n  --topic {describe_sense(wordnet, sense)}" for sense in others[:5])
+            _described(wordnet, best),
+            "".join(f"\n  --topic {_described(wordnet, sense)}" for sense in others[:5])
             + (f"\n  `semcrawl concepts --search {word!r}` lists them all." if others[5:] else ""),
         )
     elif not wordnet.word_of(word):
         log.info(
             "Taking %r as %s, its only sense in WordNet. For another, use --example or --ontology.",
             word,
-            describe_sense(wordnet, best),
+            _described(wordnet, best),
         )
-    return best
 
 
 def _pieces(wordnet: WordNet, phrase: str) -> Iterator[str]:
@@ -125,13 +113,11 @@ def _explain_phrase(wordnet: WordNet, phrase: str, pieces: Sequence[str]) -> Non
         log.warning("WordNet has no noun %r, so only that word is looked for.%s", phrase, near)
 
 
-def _helpers(
-    wordnet: WordNet, piece: str, found: Mapping[str, Sequence[int]], context: str
-) -> dict[int, float]:
-    sense = _ranked(wordnet, piece, found, context)[0]
-    kinds = wordnet.taxonomy.descendants(sense)
-    weights = dict.fromkeys(kinds if len(kinds) <= MAX_KINDS_OF_A_PIECE else (), PIECE_WEIGHT / 2)
-    return weights | {sense: PIECE_WEIGHT}
+def _helpers(wordnet: WordNet, senses: Sequence[int]) -> Iterator[tuple[int, float]]:
+    for sense in senses:
+        yield sense, PIECE_WEIGHT
+        if len(kinds := wordnet.taxonomy.descendants(sense)) <= MAX_KINDS_OF_A_PIECE:
+            yield from ((kind, PIECE_WEIGHT / 2) for kind in kinds)
 
 
 def _unwanted(wordnet: WordNet, name: str, roots: Sequence[int]) -> list[int]:
