@@ -100,7 +100,7 @@ def _shingles(data: bytes) -> NDArray[np.uint64]:
     hashes.sort()
     distinct = np.ones(len(hashes), bool)
     distinct[1:] = hashes[1:] != hashes[:-1]
-    return hashes[distinct]
+    return np.asarray(hashes[distinct], np.uint64)
 
 
 def _close(one: bytes, other: bytes) -> bool:

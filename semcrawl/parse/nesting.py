@@ -10,6 +10,8 @@ import re
 from semcrawl.parse import limits
 
 _MAX_FORMATTING = 16
+_MAX_COPIES = 1_000_000
+"""Of unclosed formatting elements, if every tag were to open them all again."""
 _REACH = 32
 _SMALL_PAGE = 100_000
 """Characters in which no run of attributes can take long."""
@@ -34,7 +36,7 @@ _FLAT = _names(
     "area base br col embed frame hr img input link meta param source track wbr "
     "a body form head html nobr option p tbody tfoot thead tr"
 )
-_SELF_CLOSING = _names("circle ellipse g image line mspace path polygon polyline rect stop use")
+_FOREIGN = _names("math svg")
 _ALIASES = {"th": "td", "dt": "dd"}
 _SCOPES = _names("applet marquee object table template")
 """A tag inside one of these closes nothing outside it."""
@@ -49,11 +51,12 @@ def tame(html: str) -> tuple[str, str | None]:
 
     Text and links below the greatest depth are kept, as browsers keep them.
     """
-    if html.count("<") <= limits.MAX_DEPTH and len(html) <= _SMALL_PAGE:
+    tags = html.count("<") + 1
+    if tags <= limits.MAX_DEPTH and len(html) <= _SMALL_PAGE:
         return html, None
     kept: list[str] = []
     position, end, reason = 0, len(html), None
-    elements = _OpenElements()
+    elements = _OpenElements(max_formatting=min(_MAX_FORMATTING, _MAX_COPIES // tags + 1))
     for count, tag in enumerate(_TAG.finditer(html)):
         if count == limits.MAX_TAGS:
             end, reason = tag.start(), reason or limits.TOO_MANY_TAGS
@@ -64,7 +67,7 @@ def tame(html: str) -> tuple[str, str | None]:
         stand_in = f"<{tag[2]}{name}>" if tag[4] else None
         if tag[2]:
             elements.close(name)
-        elif name not in _FLAT and not (name in _SELF_CLOSING and tag[0].endswith("/>")):
+        elif elements.nests(name, self_closing=tag[0].endswith("/>")):
             if not elements.open(name):
                 stand_in, reason = " ", limits.TOO_DEEP
             elif name in _FORMATTING and not elements.format(name):
@@ -78,29 +81,40 @@ def tame(html: str) -> tuple[str, str | None]:
 class _OpenElements:
     """A rough model of the parser's stack of open elements, and of its active formatting."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_formatting: int) -> None:
+        self._max_formatting = max_formatting
         self._stack: list[str] = []
         self._formatting: list[str] = []
+        self._foreign: int | None = None
+        """The level at which SVG or MathML begins. In there, the rules are those of XML."""
+
+    def nests(self, name: str, *, self_closing: bool) -> bool:
+        """Whether this start tag opens a new level."""
+        if self._foreign is not None or name in _FOREIGN:
+            return not self_closing
+        return name not in _FLAT
 
     def open(self, name: str) -> bool:
         """False if there is no room for another level."""
         name = _ALIASES.get(name, name)
-        if name in _CLOSED_BY_NEXT:
+        if name in _CLOSED_BY_NEXT and self._foreign is None:
             self._pop_to(name, _CLOSED_BY_NEXT[name])
         if room := len(self._stack) < limits.MAX_DEPTH:
+            if self._foreign is None and name in _FOREIGN:
+                self._foreign = len(self._stack)
             self._stack.append(name)
         return room
 
     def format(self, name: str) -> bool:
         """False if too many formatting elements are unclosed already."""
-        if room := len(self._formatting) < _MAX_FORMATTING:
+        if room := len(self._formatting) < self._max_formatting:
             self._formatting.append(name)
         return room
 
     def close(self, name: str) -> None:
         if name in self._formatting:
             self._formatting.remove(name)
-        if name not in _FLAT:
+        if name not in _FLAT or self._foreign is not None:
             name = _ALIASES.get(name, name)
             self._pop_to(name, _SCOPES if name in _BLOCKS else _BLOCKS)
 
@@ -110,6 +124,8 @@ class _OpenElements:
         for index in range(-1, -min(len(stack), _REACH) - 1, -1):
             if stack[index] == name:
                 del stack[index:]
+                if self._foreign is not None and self._foreign >= len(stack):
+                    self._foreign = None
                 return
             if stack[index] in barriers:
                 return

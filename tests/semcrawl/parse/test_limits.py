@@ -39,6 +39,11 @@ def test_a_tag_with_a_flood_of_attributes_loses_them():
     assert targets(read(f"<a href=/a {flood}>a</a><a href=/b>b</a>")) == ["/b"]
 
 
+def test_depth_in_a_drawing_follows_the_rules_of_xml():
+    assert read("<svg>" + "<a>" * 2000).reason == limits.TOO_DEEP
+    assert read("<svg>" + "<path/>" * 2000 + "</svg>" + "<a><br>" * 2000).reason is None
+
+
 def test_a_long_page_with_sloppy_tags_is_not_taken_for_a_deep_one():
     document = read("<table>" + "<tr><td><font size=2><p>cell<br><img src=a>" * 2000 + "</table>")
     assert (len(document.blocks), document.reason) == (2000, None)
