@@ -13,7 +13,7 @@ from semcrawl.annotate.model import CONFIDENT, Hit
 from semcrawl.annotate.names import names_in, primary
 from semcrawl.annotate.readings import Reader
 from semcrawl.annotate.senses import choose_senses
-from semcrawl.annotate.tokens import tokenize
+from semcrawl.annotate.tokens import surroundings, tokenize
 from semcrawl.topic.model import Topic
 
 _QUOTE_MARGIN = 60
@@ -34,18 +34,22 @@ class Annotator:
     def find(self, text: str) -> list[Hit]:
         """Every place that may name a concept, in order. Of overlapping labels the longest wins."""
         tokens = tokenize(text)
-        matcher = self._matchers[language_of(tokens.words, self._languages)]
+        matcher = self._matchers[language_of(tokens, self._languages)]
         return choose_senses(text, tokens, list(matcher.find(text, tokens)), self._kinship)
 
+    def counts(self, hit: Hit) -> bool:
+        """Whether a hit is fit to show as fact."""
+        return hit.confidence >= CONFIDENT and not self._kinship.is_bystander[hit.concept]
+
     def mentions(self, text: str, hits: Iterable[Hit]) -> list[Mention]:
-        """The confident hits by concept, in order of first appearance.
+        """The hits that count, by concept, in order of first appearance.
 
         A weight is the hits' mean confidence times their log-scaled count, as a share of the
         commonest concept's.
         """
         by_concept: dict[int, list[Hit]] = defaultdict(list)
         for hit in hits:
-            if hit.confidence >= CONFIDENT:
+            if self.counts(hit):
                 by_concept[hit.concept].append(hit)
         most = max(map(len, by_concept.values()), default=1)
         mentions = []
@@ -65,14 +69,6 @@ class Annotator:
 
 def quote(text: str, hit: Hit) -> str:
     """A hit with the whole words around it on its line, exactly as the text has them."""
-    left, right = max(0, hit.start - _QUOTE_MARGIN), min(len(text), hit.end + _QUOTE_MARGIN)
-    before, after = text[left : hit.start], text[hit.end : right]
-    if "\n" in before:
-        before = before.rpartition("\n")[2]
-    elif left and " " in before:
-        before = before.partition(" ")[2]
-    if "\n" in after:
-        after = after.partition("\n")[0]
-    elif right < len(text) and " " in after:
-        after = after.rpartition(" ")[0]
-    return (before + text[hit.start : hit.end] + after).strip()
+    before, after = surroundings(text, hit.start, hit.end, _QUOTE_MARGIN)
+    line = before.rpartition("\n")[2] + text[hit.start : hit.end] + after.partition("\n")[0]
+    return line.strip()

@@ -46,10 +46,10 @@ def cue(text: str, tokens: Tokens, match: Match, reading: Reading) -> float:
 
 def _neighbour(text: str, tokens: Tokens, index: int, edge: int) -> tuple[str, str]:
     """The word at an index, and what lies between it and the match's edge."""
-    if not 0 <= index < len(tokens.words):
+    if not 0 <= index < len(tokens):
         return "", ""
     start, end = tokens.starts.item(index), tokens.ends.item(index)
-    return tokens.words[index], text[end:edge] if end <= edge else text[edge:start]
+    return text[start:end], text[end:edge] if end <= edge else text[edge:start]
 
 
 def _speech_cue(before: str, after: str, noun: float) -> float:

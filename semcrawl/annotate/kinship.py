@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ontologies.wordnet.senses import IRI_PREFIX
 from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.names import primary, qualifier
 from semcrawl.annotate.words import rarity, terms
@@ -34,10 +35,17 @@ class Kinship:
             self._ties[one].append(other)
             self._ties[other].append(one)
         self.inside = topic.inside
+        self.is_bystander = Memo(self._is_bystander)
+        """By concept: whether it is only there to show what the topic is not."""
         self.family = Memo(self._family)
         """By concept: itself, its near ancestors and its ties, each with a closeness up to 1."""
         self.signatures = Memo(self._signature)
         """By concept and label."""
+
+    def _is_bystander(self, concept: int) -> bool:
+        # Every concept of the user's own ontology is of interest, but not all that WordNet adds.
+        is_borrowed = self._topic.taxonomy.concepts[concept].iri.startswith(IRI_PREFIX)
+        return is_borrowed and not self._topic.weights[concept]
 
     def _family(self, concept: int) -> dict[int, float]:
         family, generation = {concept: 1.0}, [concept]

@@ -2,21 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from semcrawl.annotate.lexicon import lexicon
 from semcrawl.annotate.memo import Memo
-from semcrawl.annotate.tokens import fold
+from semcrawl.annotate.tokens import Tokens, fold
 
-_SAMPLE = 150
+_SAMPLE = 80
 
 
-def language_of(words: Sequence[str], expected: Sequence[str]) -> str:
-    """The language of these words. In doubt, the first of the `expected` that fits, or English."""
-    sample = words[:: 1 + len(words) // _SAMPLE]
-    votes: Counter[str] = Counter()
-    for languages, count in Counter(map(_STOP_WORD_IN.__getitem__, sample)).items():
-        for language in languages:
-            votes[language] += count
+def language_of(tokens: Tokens, expected: Sequence[str]) -> str:
+    """The language of a text. In doubt, the first of the `expected` that fits, or English."""
+    sample = tokens.words(slice(None, None, 1 + len(tokens) // _SAMPLE))
+    stop_word_in = list(filter(None, map(_STOP_WORD_IN.__getitem__, sample)))
+    # Most of the web is English, and needs no count of the other languages' votes.
+    if sum(("en" in languages) for languages in stop_word_in) > max(5, 0.7 * len(stop_word_in)):
+        return "en"
+    votes = Counter(chain.from_iterable(stop_word_in))
     favourite = max(expected or ["en"], key=lambda language: votes[language])
     # Short words are shared by chance, so it takes a clear lead to be something unexpected.
     leader = max(votes, key=lambda language: votes[language], default=favourite)

@@ -16,6 +16,7 @@ from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.names import Name
 from semcrawl.annotate.readings import Reader, Wording
 from semcrawl.annotate.tokens import Tokens, fold, split
+from semcrawl.annotate.wordcodes import WordCodes
 
 _NO_STEM = "\0"
 _SURROGATES = range(0xD800, 0xE000)
@@ -29,7 +30,7 @@ class Match(NamedTuple):
 
     first: int
     stop: int
-    """The words are `tokens.words[first:stop]`."""
+    """Indices of words, where `start` and `end` are of characters."""
     start: int
     end: int
     wording: Wording
@@ -47,7 +48,7 @@ class Matcher:
             if pattern := "".join(map(spell, split(name.text))):
                 by_pattern[pattern].append(name)
         self._automaton = AhoCorasick(by_pattern, store_patterns=False)
-        self._letters = Memo(lambda word: self._alphabet.get(self._stem(word), _NO_STEM))
+        self._letters = WordCodes(lambda word: ord(self._alphabet.get(self._stem(word), _NO_STEM)))
         groups = list(by_pattern.values())
         self._wordings: Memo[tuple[int, str], Wording | None] = Memo(
             lambda key: reader.read(key[1], groups[key[0]])
@@ -55,7 +56,7 @@ class Matcher:
 
     def find(self, text: str, tokens: Tokens) -> Iterator[Match]:
         """The leftmost, longest matches, which do not overlap."""
-        letters = "".join(map(self._letters.__getitem__, tokens.words))
+        letters = self._letters.spell(tokens)
         found = self._automaton.find_matches_as_indexes(letters, overlapping=True)
         found.sort(key=lambda match: (match[1], -match[2]))
         starts, ends = memoryview(tokens.starts), memoryview(tokens.ends)

@@ -12,7 +12,7 @@ LIMIT = 200_000
 class Memo(dict[K, V]):
     """Remembers a pure function's results, and starts afresh when it holds `LIMIT` of them.
 
-    It is asked for every word of every page, where a plain look-up beats `functools.lru_cache`.
+    It is asked for every match on every page, where a plain look-up beats `functools.lru_cache`.
     """
 
     def __init__(self, function: Callable[[K], V]) -> None:

@@ -22,8 +22,8 @@ def text_to_annotate(page: Fetched) -> str:
 
 
 def annotations(text: str, topic: Topic) -> list[dict[str, Any]]:
-    """A row for every hit, however doubtful."""
-    concepts = topic.taxonomy.concepts
+    """A row for every hit, however doubtful; `counts` marks those that a crawl would store."""
+    annotator, concepts = Annotator(topic), topic.taxonomy.concepts
     return [
         {
             "iri": concepts[hit.concept].iri,
@@ -32,7 +32,8 @@ def annotations(text: str, topic: Topic) -> list[dict[str, Any]]:
             "end": hit.end,
             "text": text[hit.start : hit.end],
             "confidence": hit.confidence,
+            "counts": annotator.counts(hit),
             "evidence": quote(text, hit),
         }
-        for hit in Annotator(topic).find(text)
+        for hit in annotator.find(text)
     ]

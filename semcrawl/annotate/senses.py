@@ -9,23 +9,29 @@ moves by its own cues and by the kin that stand beside it.
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 
 from semcrawl.annotate.cues import cue
 from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.matcher import Match
 from semcrawl.annotate.model import Hit
 from semcrawl.annotate.readings import PLAIN, Reading
-from semcrawl.annotate.tokens import Tokens
-from semcrawl.annotate.words import terms_of
+from semcrawl.annotate.tokens import Tokens, surroundings
+from semcrawl.annotate.words import terms
 
 # What each kind of evidence is worth, in log odds.
 _KIN, _TOPIC, _GLOSS, _BESIDE = 1.3, 0.8, 1.0, 1.5
+_CHOICE = 1.5
+"""Between two of the topic's own senses, the text says more than the priors."""
+_VETO = -3.0
+"""Cues this strong cast doubt even on an unambiguous label."""
+_HOPELESS = 0.004
 _ABSENCE = 0.55
 """A long text that says nothing for a sense speaks against it. A short one had no room to."""
 _SHORT_TEXT = 30
-_WINDOW, _WINDOWS = 20, 3
-"""Definitions are compared with this many words either side, of this many matches."""
+_WINDOW, _WINDOWS = 120, 3
+"""Definitions are compared with this many characters either side, of this many matches."""
 _REACH = 10
 """How many words apart two matches may stand and still be beside each other."""
 
@@ -40,6 +46,10 @@ class _Usage:
     """Its likeliest meaning."""
     weight: float = 0.0
     """How much it counts as a witness for other wordings."""
+    context: set[str] | None = None
+    """The terms around it, once they are needed."""
+    supports: dict[int, float] = field(default_factory=dict)
+    """By concept, once they are needed."""
 
 
 def choose_senses(
@@ -66,15 +76,14 @@ class _Page:
             for relative, closeness in kinship.family[usage.concept].items():
                 self._family_weight[relative] += closeness * usage.weight
             self._topic_weight += usage.weight * (usage.concept in kinship.inside)
-        self._length = 1 + len(tokens.words) / _SHORT_TEXT
+        self._length = 1 + len(tokens) / _SHORT_TEXT
 
     def hits(self) -> list[Hit]:
         hits: dict[int, Hit] = {}
         for usage in self._usages:
-            supports: dict[int, float] = {}
             for place in usage.places:
                 match = self._matches[place]
-                reading, confidence = self._judge(place, usage, supports)
+                reading, confidence = self._judge(place, usage)
                 hits[place] = Hit(reading.concept, match.start, match.end, confidence * reading.fit)
         return [hits[place] for place in range(len(hits))]
 
@@ -90,31 +99,41 @@ class _Page:
             usage.weight = max(chances) ** 2 * (1 + 0.3 * math.log(max(1.0, sum(chances))))
         return list(usages.values())
 
-    def _judge(
-        self, place: int, usage: _Usage, supports: dict[int, float]
-    ) -> tuple[Reading, float]:
+    def _judge(self, place: int, usage: _Usage) -> tuple[Reading, float]:
+        """A match's best reading, and the chance that it is right."""
         match = self._matches[place]
         readings, shift = match.wording.readings, self._cues[place]
         reading = readings[0]
-        if reading.prior >= PLAIN and len(readings) == 1 and shift > -3:
-            return reading, reading.prior
-        for each in readings:
-            if each.concept not in supports:
-                supports[each.concept] = self._support(each, usage)
         if len(readings) > 1:
-            reading = max(
-                readings, key=lambda r: math.log(r.prior * r.fit + 1e-4) + 2 * supports[r[0]]
-            )
-            shift = cue(self._text, self._tokens, match, reading)
-        if reading.prior >= PLAIN and shift > -3:
+            reading = max(readings, key=lambda each: self._merit(each, usage))
+            if reading.proper != readings[0].proper:
+                shift = cue(self._text, self._tokens, match, reading)
+        if reading.prior >= PLAIN and shift > _VETO:
             return reading, reading.prior
+        prior = min(reading.prior, PLAIN)
+        if self._kinship.is_bystander[reading.concept] or _shifted(prior, shift) < _HOPELESS:
+            return reading, _shifted(prior, shift) * prior
         # A page full of kin can't vouch for a word that nearly always means something else.
-        support = min(supports[reading.concept], 2.0 + 10 * reading.prior)
-        shift += support + _BESIDE * self._beside(place, reading.concept)
-        return reading, _shifted(min(reading.prior, PLAIN), shift)
+        shift += min(self._support(reading, usage), 2.0 + 10 * prior)
+        if _is_open(prior, shift):
+            shift += _BESIDE * self._beside(place, reading.concept)
+        return reading, _shifted(prior, shift)
 
-    def _support(self, reading: Reading, usage: _Usage) -> float:
-        """What the whole text says for a sense, leaving out the wording's own word for it."""
+    def _merit(self, reading: Reading, usage: _Usage) -> float:
+        merit = math.log(reading.prior * reading.fit**2 + 1e-4)
+        return merit + _CHOICE * self._support(reading, usage, contested=True)
+
+    def _support(self, reading: Reading, usage: _Usage, *, contested: bool = False) -> float:
+        """What the whole text says for a sense."""
+        if reading.concept not in usage.supports:
+            support = self._company(reading, usage)
+            if contested or _is_open(reading.prior, support):
+                support += _GLOSS * self._gloss(reading, usage)
+            usage.supports[reading.concept] = support
+        return usage.supports[reading.concept]
+
+    def _company(self, reading: Reading, usage: _Usage) -> float:
+        """What the other wordings in the text say for a sense."""
         kinship = self._kinship
         own = kinship.family[usage.concept]
         kin = max(
@@ -128,17 +147,18 @@ class _Page:
         return (
             _KIN * math.log1p(4 * max(0.0, kin) / scale)
             + _TOPIC * math.log1p(2 * max(0.0, topic) / scale)
-            + _GLOSS * self._gloss(reading, usage)
             - _ABSENCE * math.log(self._length)
         )
 
     def _gloss(self, reading: Reading, usage: _Usage) -> float:
-        step = math.ceil(len(usage.places) / _WINDOWS)
-        words, around = self._tokens.words, []
-        for place in usage.places[::step]:
-            first, stop = self._matches[place][:2]
-            around += words[max(0, first - _WINDOW) : first] + words[stop : stop + _WINDOW]
-        context = set(terms_of(around))
+        if usage.context is None:
+            step = math.ceil(len(usage.places) / _WINDOWS)
+            around = (
+                surroundings(self._text, *self._matches[place][2:4], _WINDOW)
+                for place in usage.places[::step]
+            )
+            usage.context = set(terms(" ".join(chain.from_iterable(around))))
+        context = usage.context
         signature = self._kinship.signatures[reading.concept, reading.label]
         against = max((_overlap(context, rival) for rival in signature.rivals), default=0.0)
         return 2 * (math.log1p(_overlap(context, signature.own)) - math.log1p(against))
@@ -155,6 +175,11 @@ class _Page:
                 shared = (own[relative] * theirs[relative] for relative in own.keys() & theirs)
                 total += max(shared, default=0.0) * self._alone[near] * (1 - distance / _REACH)
         return min(total, 1.5)
+
+
+def _is_open(prior: float, log_odds: float) -> bool:
+    """Whether more evidence could still change the verdict, and so is worth its time."""
+    return 0.02 < _shifted(prior, log_odds) < 0.95
 
 
 def _overlap(context: set[str], signature: Mapping[str, float]) -> float:

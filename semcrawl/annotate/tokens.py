@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,40 +24,62 @@ _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 # Accents, and the optional vowel points of Hebrew and Arabic. Other scripts' marks are letters.
 _IGNORED = re.compile(f"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u0652{_INVISIBLE}]")
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
-_BROKEN_WORD = re.compile(f"(?<=[^\\W\\d_])[-{SOFT_HYPHEN}]\r?\n(?=[a-zß-ÿ])")
+_ASCII_GAPS = "".join(c if c.isalnum() else " " for c in map(chr, range(128)))
+_DIVISION = re.compile(f"[-{SOFT_HYPHEN}](?<=[^\\W\\d_].)\r?\n(?=[a-zß-ÿ])")
 
 
-class Tokens(NamedTuple):
-    """The words of a text as they are written, and where each lies."""
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """Where the words of a text lie."""
 
-    words: list[str]
+    text: str
+    """With soft hyphens in place of a hyphen and line break that only divide a word."""
+    codes: NDArray[np.uint32]
+    """The text's code points, with a space at either end."""
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
 
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def words(self, which: slice | NDArray[np.intp]) -> list[str]:
+        """Some of the words, as they are written."""
+        text = self.text
+        spans = zip(self.starts[which].tolist(), self.ends[which].tolist(), strict=True)
+        return [text[start:end] for start, end in spans]
+
 
 def tokenize(text: str) -> Tokens:
-    """Runs of letters and digits. A word that is hyphenated over two lines is one word."""
-    if "-\n" in text or "\r" in text or SOFT_HYPHEN in text:
-        text = _BROKEN_WORD.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
-    codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
+    """Finds runs of letters and digits. A word that is hyphenated over two lines is one word."""
+    if _may_divide_words(text):
+        text = _DIVISION.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
+    codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), "<u4")
     kinds = _kinds(codes)
-    letter, alone = kinds == _LETTER, kinds == _ALONE
-    if alone.any():
+    letter = kinds == _LETTER
+    if kinds.max() == _ALONE:
+        alone = kinds == _ALONE
         starts = np.flatnonzero(letter[1:] & ~letter[:-1] | alone[1:])
         ends = np.flatnonzero(letter[:-1] & ~letter[1:] | alone[:-1])
-        spans = zip(starts.tolist(), ends.tolist(), strict=True)
-        return Tokens([text[start:end] for start, end in spans], starts, ends)
+        return Tokens(text, codes, starts, ends)
     edges = np.flatnonzero(letter[1:] != letter[:-1])
-    spaced = np.maximum(codes * letter, np.uint32(ord(" ")))
-    return Tokens(spaced.tobytes().decode("utf-32-le").split(), edges[::2], edges[1::2])
+    return Tokens(text, codes, edges[::2], edges[1::2])
 
 
 def split(text: str) -> list[str]:
-    """The words of `tokenize`, found faster in a label or an anchor."""
-    if len(text) < 500 and text.isascii() and "\n" not in text:
-        return _ASCII_WORD.findall(text)
-    return tokenize(text).words
+    """The words of `tokenize`, as strings."""
+    if text.isascii() and not _may_divide_words(text):
+        return text.translate(_ASCII_GAPS).split()
+    return tokenize(text).words(slice(None))
+
+
+def surroundings(text: str, start: int, end: int, margin: int) -> tuple[str, str]:
+    """Up to `margin` characters on each side of a span, without a part of a word at the far end."""
+    before, after = text[max(0, start - margin) : start], text[end : end + margin]
+    if start > margin and " " in before:
+        before = before.partition(" ")[2]
+    if end + margin < len(text) and " " in after:
+        after = after.rpartition(" ")[0]
+    return before, after
 
 
 def fold(word: str) -> str:
@@ -67,9 +89,13 @@ def fold(word: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold()).translate(_LETTERS)
 
 
+def _may_divide_words(text: str) -> bool:
+    return "\n" in text and ("-\n" in text or "\r" in text or SOFT_HYPHEN in text)
+
+
 def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
-    if kinds.all():
+    if kinds.min() != _UNSEEN:
         return kinds
     for code in set(codes[kinds == _UNSEEN].tolist()):
         _KINDS[code] = _kind(chr(code))

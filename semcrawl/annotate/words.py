@@ -1,22 +1,18 @@
 """A text as a bag of words, and how telling each word is."""
 
-from semcrawl.annotate.inflection import american, singulars
+from semcrawl.annotate.inflection import american, singular
 from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.tokens import UNSPACED, fold, split
 
 _COMMONEST = 4.0
 """The surprisal of words such as "the" and "of"."""
+_CLITICS = frozenset(["ll", "ve", "don", "doesn", "didn", "isn", "aren", "wasn", "weren"])
 
 
 def terms(text: str) -> list[str]:
     """The text's lemmas in order: lower-case, without accents, stop words or bare numbers."""
-    return terms_of(split(text))
-
-
-def terms_of(words: list[str]) -> list[str]:
-    """The `terms` of a text that is already cut into words."""
-    return list(filter(None, map(_TERMS.__getitem__, words)))
+    return list(filter(None, map(_TERMS.__getitem__, split(text))))
 
 
 def rarity(word: str) -> float:
@@ -36,9 +32,8 @@ def _term(written: str) -> str:
     if len(word) < 2 and not UNSPACED.match(word):
         return ""
     word = american(word)
-    for singular in singulars(word):
-        if singular in known.nouns:
-            return singular
+    if (noun := singular(word)) != word:
+        return noun
     # spaCy's table ignores the part of speech: it takes "ground" for a form of "grind".
     if word in known.nouns and not word.endswith(("ed", "ing")):
         return word
@@ -48,5 +43,4 @@ def _term(written: str) -> str:
     return word[:-1] if is_plural and len(word) > 4 and word not in known.adjectives else word
 
 
-_CLITICS = frozenset(["ll", "ve", "don", "doesn", "didn", "isn", "aren", "wasn", "weren"])
 _TERMS = Memo(_term)

@@ -26,7 +26,7 @@ def command(
     replay: options.Replay = None,
     config: options.Config = None,
     doubtful: Annotated[
-        bool, typer.Option("--all", help="Also list the matches too doubtful to count.")
+        bool, typer.Option("--all", help="Also list the matches that a crawl would not store.")
     ] = False,
     format: options.RowFormat = Format.table,
 ) -> None:
@@ -34,7 +34,6 @@ def command(
 
     Example: semcrawl annotate notes.html --topic bird
     """
-    from semcrawl.annotate.model import CONFIDENT
     from semcrawl.annotate.page import annotations, text_to_annotate
     from semcrawl.sources import read_page
     from semcrawl.topic.build import build_topic
@@ -42,7 +41,7 @@ def command(
     settings = options.settings_from(context.params)
     compiled = build_topic(settings)
     rows = annotations(text_to_annotate(read_page(page, settings)), compiled)
-    shown = [row for row in rows if doubtful or row["confidence"] >= CONFIDENT]
+    shown = [row for row in rows if doubtful or row["counts"]]
     print_rows(shown, _COLUMNS, format)
     if hidden := len(rows) - len(shown):
-        say(f"Doubtful matches left out: {hidden}. --all lists them.")
+        say(f"Doubtful or off-topic matches left out: {hidden}. --all lists them.")

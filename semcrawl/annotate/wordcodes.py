@@ -1,0 +1,51 @@
+"""Looks up every word of a page at once."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semcrawl.annotate.memo import Memo
+from semcrawl.annotate.tokens import Tokens
+
+_BASE = 0x9E3779B97F4A7C15
+_SLOT_BITS, _CODE_BITS = 18, 21
+
+
+class WordCodes:
+    """Remembers a pure function from words to code points, in an array keyed by a word's hash.
+
+    Making a string of each word and finding it in a dictionary would take several times as long
+    as all the rest of annotation. Here only the words that are not in their slot become strings.
+    """
+
+    def __init__(self, code_of: Callable[[str], int]) -> None:
+        self._code_of = Memo(code_of)
+        self._slots = np.zeros(1 << _SLOT_BITS, np.uint64)
+        """The low bits of a word's hash, followed by its code."""
+
+    def spell(self, tokens: Tokens) -> str:
+        """One character for each word."""
+        hashes = _hashes(tokens)
+        slots = (hashes >> (64 - _SLOT_BITS)).astype(np.intp)
+        checks = hashes << _CODE_BITS
+        codes = self._slots.take(slots) ^ checks
+        missing = np.flatnonzero(codes >> _CODE_BITS)
+        codes[missing] = list(map(self._code_of.__getitem__, tokens.words(missing)))
+        self._slots[slots[missing]] = checks[missing] | codes[missing]
+        return codes.astype("<u4").tobytes().decode("utf-32-le")
+
+
+def _hashes(tokens: Tokens) -> NDArray[np.uint64]:
+    """Each word's polynomial hash modulo 2⁶⁴, from running sums (Karp & Rabin 1987)."""
+    size = len(tokens.codes)
+    powers, inverses = _powers(1 << max(18, size.bit_length()))
+    sums = np.cumsum(tokens.codes * powers[:size])
+    return (sums.take(tokens.ends) - sums.take(tokens.starts)) * inverses.take(tokens.starts)
+
+
+@lru_cache(maxsize=1)
+def _powers(count: int) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+    powers = np.cumprod(np.full(count, _BASE, np.uint64))
+    return powers, np.cumprod(np.full(count, pow(_BASE, -1, 2**64), np.uint64))
