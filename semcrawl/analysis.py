@@ -70,7 +70,7 @@ class Analyser:
     def _keep(self, page: Analysis, text: str) -> Analysis:
         from semcrawl.duplicates import fingerprint
 
-        content_hash, simhash = fingerprint(text)
+        content_hash, simhash = fingerprint(text, page.document.title)
         page = replace(page, content_hash=content_hash, simhash=simhash)
         if page.document.noindex:
             return page

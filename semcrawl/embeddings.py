@@ -20,6 +20,8 @@ NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onn
 """Where models keep their ONNX file, the fastest first."""
 MAX_TOKENS = 64
 CACHED_TEXTS = 20_000
+_LARGEST_MONOLINGUAL = 2_500_000
+"""Bytes of tokenizer. English ones have 30,000 to 50,000 tokens, multilingual ones over 100,000."""
 
 
 def find_model(name_or_folder: str) -> Path | None:
@@ -109,6 +111,8 @@ class Embedder:
         tokenizer.padding = None
         tokenizer.truncation = Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
+        self.multilingual = (folder / TOKENIZER).stat().st_size > _LARGEST_MONOLINGUAL
+        """Whether the model reads more than English, going by the size of its vocabulary."""
         self._remembered = lru_cache(CACHED_TEXTS)(self.embed)
 
     def embed(self, text: str) -> "Vectors":
