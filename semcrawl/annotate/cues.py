@@ -5,7 +5,8 @@ import re
 from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.matcher import Match
 from semcrawl.annotate.readings import Reading
-from semcrawl.annotate.tokens import Tokens, fold
+from semcrawl.annotate.tokens import Tokens, fold, surroundings
+from semcrawl.annotate.words import rarity
 
 _BEFORE_NOUN = frozenset(
     "a an the this these those its their his her our my your of with from in on by for as some "
@@ -16,9 +17,15 @@ _BEFORE_VERB = frozenset(
     "which also often usually then never".split()
 )  # fmt: skip
 _AFTER_NOUN = frozenset("is are was were has have had s".split())  # fmt: skip
-_AFTER_VERB = frozenset("a an the their his her its them him us to up out".split())  # fmt: skip
+_AFTER_VERB = frozenset("a an the some no their his her its them him us to up out".split())  # fmt: skip
 _TITLES = frozenset("mr mrs ms dr prof sir lord lady st saint mount mt lake hms uss".split())  # fmt: skip
 _SENTENCE_END = re.compile(r"[.!?:\n\"“‘•]")
+_SMALL_WORD = re.compile(r"\b(?!with|from)[a-z]{4}")
+_HEADING = 80
+_EVERYDAY = 0.65
+_MOSTLY_A_NAME = 0.8
+_UNIT_AFTER = re.compile(r"[°º] ?$|/$")
+_NUMBER = re.compile(r"\d $")
 _BRACKETED = re.compile(r"\(\w+\)")
 
 
@@ -40,7 +47,7 @@ def cue(text: str, tokens: Tokens, match: Match, reading: Reading) -> float:
     after = after if gap_after in (" ", "'", "’") else ""
     total = _speech_cue(before.lower(), after.lower(), wording.noun)
     if wording.capitalised:
-        total += _name_cue(before, after, opens, match, reading)
+        total += _name_cue(text, before, after, opens, match, reading)
     return total
 
 
@@ -61,23 +68,37 @@ def _speech_cue(before: str, after: str, noun: float) -> float:
     return -doubt * (0.0, 2.5, 6.0)[signs]
 
 
-def _name_cue(before: str, after: str, opens: bool, match: Match, reading: Reading) -> float:
+def _name_cue(
+    text: str, before: str, after: str, opens: bool, match: Match, reading: Reading
+) -> float:
     """ "Stephen Crane" and "Crane Street" are no birds, but a "Whooping Crane" is."""
-    is_phrase = match.stop - match.first > 1
+    wording = match.wording
     if before.lower() in _TITLES:
         return -4.0
-    total = 0.0
-    if _is_capitalised(before):
-        total -= 3.5 if _is_name(before) else 0.7
-    if _is_capitalised(after):
-        total -= 3.5 if _is_name(after) else 2.0
-    if is_phrase:
+    beside = [word for word in (before, after) if _is_capitalised(word)]
+    names = [word for word in beside if _is_name(word)]
+    if names:
+        # The "Andromeda Galaxy" and the "Hubble Telescope" are what they say they are.
+        is_personal = wording.name and any(map(_is_personal, names))
+        total = -3.5 if is_personal else -1.7
+    elif not opens and _in_title_case(text, match):
+        return 0.0
+    else:
+        total = -0.7 * (before in beside) - 2.0 * (after in beside)
+    if wording.rare:
         return total / 3
     if not opens and reading.proper is False:
-        total -= 0.5 + 1.5 * match.wording.name
+        total -= 3.0 if wording.name > _MOSTLY_A_NAME else 0.5 + 1.5 * wording.name
     elif not opens and reading.proper:
         total += 0.5
     return total
+
+
+def _in_title_case(text: str, match: Match) -> bool:
+    """Whether the match lies in a heading whose every long word has a capital."""
+    before, after = surroundings(text, match.start, match.end, _HEADING)
+    line = before.rpartition("\n")[2] + " " + after.partition("\n")[0]
+    return len(line) < _HEADING and not line.endswith(".") and not _SMALL_WORD.search(line)
 
 
 def _is_capitalised(word: str) -> bool:
@@ -94,6 +115,11 @@ def _is_name(written: str) -> bool:
     return known.capitalised.get(word, 0) > 0.65
 
 
+def _is_personal(name: str) -> bool:
+    """A dictionary lists places and stars, but given names only if they are everyday words."""
+    return rarity(name) < _EVERYDAY or fold(name) not in lexicon().nouns
+
+
 def _symbol_cue(text: str, match: Match, opens: bool) -> float:
     """ "In" opens sentences, and "C" stands in "°C", "C. S. Lewis" and "B.C."."""
     start, end = match.start, match.end
@@ -104,6 +130,8 @@ def _symbol_cue(text: str, match: Match, opens: bool) -> float:
         return 0.0
     if opens and first.lower() in lexicon().stop_words["en"]:
         return -7.0
-    before, after = text[start - 1 : start], text[end : end + 1]
-    is_attached = (before and before in "°.'’&$") or (after and after in "'’&")
-    return -4.0 if is_attached or (end - start == 1 and after == ".") else 0.0
+    before, after = text[max(0, start - 2) : start], text[end : end + 1]
+    if before.endswith(tuple(".'’&$")) or after in tuple("'’&") or _UNIT_AFTER.search(before):
+        return -4.0
+    is_letter = end - start == 1
+    return -4.0 if is_letter and (after in (".", "/") or _NUMBER.search(before)) else 0.0

@@ -45,7 +45,11 @@ def singulars(word: str) -> list[str]:
     for plural, ending in _REGULAR if is_noun else _REGULAR + _CLASSICAL:
         if word.endswith(plural):
             base = word.removesuffix(plural) + ending
-            if base not in found and (not is_noun or _is_plural_of(word, base)):
+            # A known noun's classical plural is known too: "Osmia" is no plural of "osmium".
+            unheard_of = (
+                plural in ("a", "i") and base in known.nouns and word not in known.surprisal
+            )
+            if base not in found and not unheard_of and (not is_noun or _is_plural_of(word, base)):
                 found.append(base)
     if is_noun and word.endswith(("a", "ae", "i")) and known.lemmas.get(word) in known.nouns:
         found.append(known.lemmas[word])  # Such as "bacteria", which is listed as a noun too.

@@ -1,5 +1,6 @@
 """What a topic offers to tell senses apart: each concept's relatives, and the words it goes with."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class Kinship:
             self._ties[one].append(other)
             self._ties[other].append(one)
         self.inside = topic.inside
+        self.weights = topic.weights
         self.is_bystander = Memo(self._is_bystander)
         """By concept: whether it is only there to show what the topic is not."""
         self.family = Memo(self._family)
@@ -73,11 +75,14 @@ class Kinship:
         ]
         itself = set(terms(label)) - set(terms(qualifier(label)))
         own = _weighted(texts, itself) | dict.fromkeys(terms(qualifier(label)), 2.0)
-        rivals = self._topic.rivals.get(label, ())[:5]
-        return Signature(own, [_weighted(rival.context, itself | set(own)) for rival in rivals])
+        rivals = self._topic.rivals.get(label, ())
+        shared = itself | set(own)
+        return Signature(own, [_weighted(r.context, shared, math.sqrt(r.prior)) for r in rivals])
 
 
-def _weighted(texts: Iterable[str], without: set[str]) -> dict[str, float]:
+def _weighted(texts: Iterable[str], without: set[str], scale: float = 1.0) -> dict[str, float]:
     """A rare word is a strong sign, and one as common as "time" or "large" is hardly any."""
     weights = {term: 2.5 * (rarity(term) - 0.3) for term in terms(" ".join(texts))}
-    return {term: min(w, 1.0) for term, w in weights.items() if w > 0 and term not in without}
+    return {
+        term: scale * min(w, 1.0) for term, w in weights.items() if w > 0 and term not in without
+    }

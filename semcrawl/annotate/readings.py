@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ontologies.model import LabelKind
 from semcrawl.annotate.homonyms import sense_share, uses
-from semcrawl.annotate.inflection import american, bases, foreign_lemma, singular
+from semcrawl.annotate.inflection import american, bases, foreign_lemma, singular, singulars
 from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.names import Name, primary
 from semcrawl.annotate.tokens import UNSPACED, fold, split
@@ -24,6 +24,8 @@ FIT: Mapping[LabelKind, float] = {
 PLAIN = 0.9
 """The prior from which a label is unambiguous, and needs no support."""
 
+_TECHNICAL = 13.5
+"""The surprisal from which a word is no everyday one."""
 _PUNCTUATION = re.compile(r"""[.,;:!?()\[\]{}<>|/\\"“”«»—…•·=\t、。，；：！？（）「」]|\s[-–]\s""")
 _SUFFIX = re.compile(r"(?<=\w)[+#*]{1,3}$")
 
@@ -55,6 +57,8 @@ class Wording:
     """The chance that the words are a noun."""
     name: float = 0.0
     """How often such words have a capital, in English at large."""
+    rare: bool = False
+    """It is a phrase, or a word that general English hardly uses."""
     suffixes: Mapping[str, "Wording"] = field(default_factory=dict)
     """If not empty, the signs that follow the words ("", "++", "#") decide what they mean."""
 
@@ -146,6 +150,7 @@ class Reader:
             capitalised=words[0][0].isupper(),
             noun=self._noun_share(word),
             name=self._known.capitalised.get(word, 0.0),
+            rare=self._known.surprisal.get(word, RAREST) == RAREST,
         )
 
     def _reading(self, words: Sequence[str], name: Name) -> Reading:
@@ -155,13 +160,13 @@ class Reader:
         if proper and (self._habit(name) or label.kind == "iri" or self.language == "de"):
             proper = None
         if len(words) > 1:
-            prior = min(label.prior, self._phrase_prior(words, name))
+            prior = min(math.sqrt(label.prior), self._phrase_prior(words, name))
         elif is_symbol:
             prior = min(label.prior, self._symbol_prior(words[0], name))
         else:
             prior = self._word_prior(words[0], name)
             if prior < PLAIN and proper and words[0].islower():
-                prior *= 0.3
+                prior *= 0.15
         return Reading(name.concept, prior, FIT[label.kind], label.text, proper)
 
     def _phrase_prior(self, words: Sequence[str], name: Name) -> float:
@@ -188,24 +193,38 @@ class Reader:
         word, known = fold(written), self._known
         language = primary(name.label.language)
         if word.isdigit() or word in known.stop_words.get(self.language, ()):
-            return min(name.label.prior, 0.02 if len(word) < 4 else 0.1)
+            return min(name.label.prior, 0.15 if len(word) > 3 and word in known.nouns else 0.01)
         if len(word) == 1:
             return 0.5 if UNSPACED.match(word) else 0.04
         if language not in ("", self.language):
             return min(name.label.prior, self._foreign_prior(word))
         prior = name.label.prior
-        label_word = fold(name.text)
-        is_own_word = word != label_word and word in known.nouns
         if prior == 1 and not self._topic.rivals.get(name.label.text):
             prior = self._guessed_prior(word, name.concept)
-        elif is_own_word or name.form == "joined":
+            if prior < PLAIN and name.label.kind not in ("preferred", "iri"):
+                prior *= 0.7
+        elif name.form == "joined" or (word != fold(name.text) and word in known.nouns):
             prior = min(prior, self._guessed_prior(word, name.concept))
+        elif name.label.kind != "related":
+            prior = self._adjusted_prior(word, prior)
+        # The game of "fives" and the disease "shingles" have no singular.
+        if name.text in known.nouns and word in singulars(name.text) and name.text[-1] == "s":
+            prior *= 0.1
         if name.form == "joined" and word in known.surprisal:
             prior *= 0.6
         if name.form == "unqualified":
             prior = min(prior, 0.45)
         # "CAT" amid small letters is more likely an acronym than the animal.
         return prior * 0.5 if written.isupper() and len(word) < 4 else prior
+
+    def _adjusted_prior(self, word: str, prior: float) -> float:
+        """For a label whose source gives a prior, over all its senses and parts of speech."""
+        base = singular(word)
+        adjusted = prior * self._noun_share(word) / max(0.1, self._noun_share(base))
+        # The senses of a rare word tend to be shades of one meaning.
+        if self._known.surprisal.get(base, RAREST) > _TECHNICAL:
+            adjusted **= 0.7
+        return max(prior, min(adjusted, 0.85))
 
     def _guessed_prior(self, word: str, concept: int) -> float:
         """For a label whose source does not say what else it means."""

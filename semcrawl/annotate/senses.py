@@ -21,13 +21,13 @@ from semcrawl.annotate.tokens import Tokens, surroundings
 from semcrawl.annotate.words import terms
 
 # What each kind of evidence is worth, in log odds.
-_KIN, _TOPIC, _GLOSS, _BESIDE = 1.3, 0.8, 1.0, 1.5
-_CHOICE = 1.5
-"""Between two of the topic's own senses, the text says more than the priors."""
+_KIN, _TOPIC, _GLOSS, _BESIDE = 1.3, 0.9, 1.0, 1.6
+_REPETITION = 0.25
+"""A word that a text on the topic keeps using is likelier to be one of the topic's."""
 _VETO = -3.0
 """Cues this strong cast doubt even on an unambiguous label."""
 _HOPELESS = 0.004
-_ABSENCE = 0.55
+_ABSENCE = 0.5
 """A long text that says nothing for a sense speaks against it. A short one had no room to."""
 _SHORT_TEXT = 30
 _WINDOW, _WINDOWS = 120, 3
@@ -121,7 +121,7 @@ class _Page:
 
     def _merit(self, reading: Reading, usage: _Usage) -> float:
         merit = math.log(reading.prior * reading.fit**2 + 1e-4)
-        return merit + _CHOICE * self._support(reading, usage, contested=True)
+        return merit + self._support(reading, usage, contested=True)
 
     def _support(self, reading: Reading, usage: _Usage, *, contested: bool = False) -> float:
         """What the whole text says for a sense."""
@@ -140,13 +140,15 @@ class _Page:
             closeness * (self._family_weight.get(relative, 0) - own.get(relative, 0) * usage.weight)
             for relative, closeness in kinship.family[reading.concept].items()
         )
-        topic = 0.0
-        if reading.concept in kinship.inside:
-            topic = self._topic_weight - usage.weight * (usage.concept in kinship.inside)
+        topic = self._topic_weight - usage.weight * (usage.concept in kinship.inside)
+        if reading.concept not in kinship.inside:
+            topic *= kinship.weights[reading.concept]
         scale = math.sqrt(self._length)
+        on_topic = math.log1p(2 * max(0.0, topic) / scale)
         return (
             _KIN * math.log1p(4 * max(0.0, kin) / scale)
-            + _TOPIC * math.log1p(2 * max(0.0, topic) / scale)
+            + _TOPIC * on_topic
+            + _REPETITION * min(1.0, on_topic) * math.log(len(usage.places))
             - _ABSENCE * math.log(self._length)
         )
 
@@ -173,7 +175,8 @@ class _Page:
             if distance < _REACH and other.wording.key != match.wording.key:
                 theirs = family[other.wording.readings[0].concept]
                 shared = (own[relative] * theirs[relative] for relative in own.keys() & theirs)
-                total += max(shared, default=0.0) * self._alone[near] * (1 - distance / _REACH)
+                nearness = 1 - distance / _REACH
+                total += max(shared, default=0.0) * math.sqrt(self._alone[near]) * nearness
         return min(total, 1.5)
 
 

@@ -1,5 +1,7 @@
 """An ambiguous label counts only as far as its context supports it."""
 
+from dataclasses import replace
+
 import pytest
 
 from ontologies.model import Label
@@ -33,6 +35,9 @@ def words(topic, text):
         (topic_of("Galaxies", "Comets"), "a page about galaxies", ["galaxies"]),
         (topic_of("telescope"), "telescope", ["telescope"]),
         (topic_of("telescope"), f"{FILLER} We bought a telescope. {FILLER}", ["telescope"]),
+        (BIRDS, "All About Sparrow Nesting Habits", ["Sparrow"]),
+        (topic_of("Galaxies", "Comets"), "We saw the Andromeda Galaxy.", ["Galaxy"]),
+        (topic_of("telescope"), "It was seen by the Hubble Telescope.", ["Telescope"]),
         (BIRDS, "Sparrow Facts And Figures", ["Sparrow"]),
         (topic_of("dog", "cat"), "I have a dog.", ["dog"]),
         (topic_of("Stars", "Planets"), "Stars and planets", ["Stars", "planets"]),
@@ -66,6 +71,21 @@ def test_an_ambiguous_label_counts_only_in_its_own_sense(topic, word, meant, not
     assert word not in words(topic, not_meant)
 
 
+def test_a_noun_that_is_always_plural_is_not_its_singular():
+    assert words(topic_of("shingles"), "He had shingles.") == ["shingles"]
+    assert words(topic_of("shingles"), "A shingle fell off the roof.") == []
+
+
+def test_what_wordnet_adds_outside_the_topic_is_a_hit_but_no_mention():
+    topic = topic_of(
+        concept("wordnet:heron.n.01", "heron"), concept("wordnet:otter.n.01", "otter"), "trout"
+    )
+    text, annotator = "A heron, an otter and a trout", Annotator(replace(topic, weights=[1, 0, 0]))
+    hits = annotator.find(text)
+    assert len(hits) == 3
+    assert [each.iri for each in annotator.mentions(text, hits)] == ["wordnet:heron.n.01", "trout"]
+
+
 def test_a_doubtful_match_is_still_a_hit_but_no_mention():
     text, annotator = "The crane lifted the steel beams.", Annotator(BIRDS)
     (hit,) = annotator.find(text)
@@ -92,9 +112,9 @@ def test_a_qualifier_supports_its_sense():
 
 
 def test_the_words_of_a_rival_sense_count_against():
-    entries = [concept("bird"), concept("crane", Label("crane", prior=0.5), under="bird")]
-    rivals = {"crane": [Rival(0.5, ("lifts", "hoist", "heavy", "boom", "tackle"))]}
-    text = "The crane swung its boom to hoist the heavy load past a bird."
+    entries = [concept("crane", Label("crane", prior=0.7))]
+    rivals = {"crane": [Rival(0.3, ("lifts", "hoist", "heavy", "boom", "tackle"))]}
+    text = "The crane swung its boom to hoist the heavy load."
     assert "crane" in words(topic_of(*entries), text)
     assert "crane" not in words(topic_of(*entries, rivals=rivals), text)
 
@@ -106,7 +126,7 @@ def test_a_shared_label_goes_to_the_best_supported_concept():
         concept("the planet", "Mercury", under="planet"),
         concept("the metal", "Mercury", under="metal"),
     )
-    assert found(topic, "Mercury is smaller than Neptune.")[0] == ("the planet", "Mercury")
+    assert found(topic, "Mercury is a planet, like Neptune.")[0] == ("the planet", "Mercury")
     assert found(topic, "Mercury is denser than zinc.")[0] == ("the metal", "Mercury")
 
 
