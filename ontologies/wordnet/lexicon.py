@@ -119,6 +119,9 @@ class WordNet(Sequence[Concept]):
         return dict(self._whole("plurals"))
 
     def _singulars(self, word: str) -> list[str]:
+        head, of, rest = word.partition(" of ")
+        if of:
+            return [singular + of + rest for singular in self._singulars(head)]
         last = word.rpartition(" ")[2]
         if irregular := self._irregular_plurals.get(last):
             return [word.removesuffix(last) + singular for singular in irregular]
@@ -144,6 +147,7 @@ class WordNet(Sequence[Concept]):
 
 
 def _key(word: str) -> str:
+    word = word.encode(errors="replace").decode()  # SQLite refuses lone surrogates.
     return " ".join(word.lower().replace("_", " ").replace("’", "'").split())
 
 

@@ -98,22 +98,26 @@ def _read_counts(path: Path) -> dict[str, float]:
 
 def _two_columns(path: Path, what: str) -> list[Row]:
     """Rows split on tabs, else commas or semicolons, else spaces, without title and header."""
-    text = read_text(path, what)
-    for delimiters in ("\t", ",;|", " "):
-        rows = read_rows(text, delimiters)
-        if delimiters == " ":
-            rows = [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
-        if any(len(row.cells) > 1 for row in rows):
-            break
-    else:
+    rows = _split(read_text(path, what))
+    first = next((nth for nth, row in enumerate(rows) if len(row.cells) > 1), None)
+    if first is None:
         raise InputError(f"{path} has no line with two columns. Put a tab or a comma between them.")
-    first = next(nth for nth, row in enumerate(rows) if len(row.cells) > 1)
     for title in rows[:first]:
         log.info("%s, line %d has one column, and is taken for a title.", path, title.line)
     rows = rows[first + _is_header(rows[first:]) :]
     if short := next((row for row in rows if not (row.cell(0) and row.cell(1))), None):
         raise InputError(f"{path}, line {short.line}: the first two columns must both be filled.")
     return rows
+
+
+def _split(text: str) -> list[Row]:
+    for delimiter in "\t,;|":
+        rows = read_rows(text, delimiter)
+        firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
+        # Where spreadsheets put semicolons between cells, a comma is a decimal point.
+        if firsts and not (delimiter == "," and all(";" in cell for cell in firsts)):
+            return rows
+    return [Row(row.line, tuple(filter(None, row.cells))) for row in read_rows(text, " ")]
 
 
 def _is_header(rows: Sequence[Row]) -> bool:

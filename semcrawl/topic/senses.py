@@ -17,8 +17,6 @@ KINSHIP = 8.0
 CONTEXT = 3.0
 OTHER_CASE = 0.3
 _KINDS_IN_SIGNATURE = 200
-_BY_CHANCE = 0.5
-"""As much overlap with the context as any sense may have by chance."""
 _CONTEXT_LENGTH = 200_000
 
 
@@ -101,7 +99,9 @@ def _support(wordnet: WordNet, word: str, senses: Sequence[int], context: str) -
         / sqrt(len(signature) + 1)
         for signature in signatures
     )
-    return [CONTEXT * log(_BY_CHANCE + overlap) for overlap in overlaps]
+    # The longer the text, the more it overlaps with any sense at all.
+    by_chance = min(0.5, max(0.1, sqrt(len(seen)) / 60))
+    return [CONTEXT * log(by_chance + overlap) for overlap in overlaps]
 
 
 def _signature(wordnet: WordNet, sense: int) -> set[str]:

@@ -1,31 +1,29 @@
 """Topics made of bare terms: phrases that the user typed, or the key terms of example pages."""
 
-import gzip
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
-from importlib.util import find_spec
-from itertools import islice, pairwise
-from math import log, sqrt
-from pathlib import Path
+from itertools import pairwise
+from math import sqrt
 from urllib.parse import quote
 
 from ontologies.model import Concept, Label, Taxonomy
 from ontologies.stopwords import STOPWORDS
+from semcrawl.annotate.language import language_of
+from semcrawl.annotate.lexicon import lexicon
+from semcrawl.annotate.tokens import fold, tokenize
 from semcrawl.topic.model import Example, Topic
 
 MAX_TERMS = 80
 _TITLE_COUNT = 3
 _TEXT_LENGTH = 100_000
-_COMMON_WORDS = 60_000
 _EVERYDAY = 7.0
 """The surprisal, in nats, up to which a word tells nothing: about one word in a thousand."""
 _RARE = 14.0
 
 _TOKEN = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*|[^\w ]")
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+")
-_LISTED_WORD = re.compile(r'\s*"([^\W\d_]+)":\s*-([\d.]+)')
+_ADDRESS = re.compile(r"(?<!\S)\S{1,100}(?:://|@|\.[a-z]{2,4}\b)\S*")
 
 
 def topic_of_terms(
@@ -57,7 +55,7 @@ def key_terms(examples: Sequence[Example], limit: int = MAX_TERMS) -> dict[str, 
         for term, count in page.items():
             merged[_singular(term, known)] += count
         for term, count in merged.items():
-            strength[term] += 1 + log(count)
+            strength[term] += sqrt(count)
         spread.update(merged.keys())
         seen.update(merged)
 
@@ -71,19 +69,23 @@ def key_terms(examples: Sequence[Example], limit: int = MAX_TERMS) -> dict[str, 
 
 
 def _term_counts(example: Example) -> Counter[str]:
-    counts = Counter(_terms(example.text[:_TEXT_LENGTH]))
-    counts.update(dict.fromkeys(_terms(example.title), _TITLE_COUNT))
+    text = _ADDRESS.sub(".", example.text[:_TEXT_LENGTH])
+    language = language_of(tokenize(text), ())
+    # spaCy's English list also has words of substance, such as "name" and "part".
+    stop_words = STOPWORDS if language == "en" else lexicon().stop_words.get(language, STOPWORDS)
+    counts = Counter(_terms(text, stop_words))
+    counts.update(dict.fromkeys(_terms(example.title, stop_words), _TITLE_COUNT))
     return counts
 
 
-def _terms(text: str) -> Iterator[str]:
+def _terms(text: str, stop_words: Collection[str]) -> Iterator[str]:
     # Scripts without spaces have no words to find, and pairs of characters do nearly as well.
     for run in _UNSPACED.findall(text):
         yield from (first + second for first, second in pairwise(run))
     previous = None
     for token in _TOKEN.findall(_UNSPACED.sub(".", text.lower())):
         token = token.replace("’", "'").removesuffix("'s")
-        if len(token) < 3 or token in STOPWORDS or not token[0].isalpha() or "'" in token:
+        if len(token) < 3 or fold(token) in stop_words or not token[0].isalpha() or "'" in token:
             previous = None
             continue
         yield token
@@ -100,19 +102,5 @@ def _singular(term: str, known: Collection[str]) -> str:
 
 
 def _rarity(term: str) -> float:
-    surprisal = sum(_surprisals().get(word, _RARE) for word in term.split())
+    surprisal = sum(lexicon().surprisal.get(fold(word), _RARE) for word in term.split())
     return min(surprisal, _RARE) - _EVERYDAY
-
-
-@cache
-def _surprisals() -> dict[str, float]:
-    """−ln p of the commonest English words, from spaCy's table, which lists them first."""
-    # Importing the package would import spaCy, and parsing the whole table takes a second more.
-    spec = find_spec("spacy_lookups_data")
-    assert spec is not None and spec.origin is not None
-    path = Path(spec.origin).parent / "data" / "en_lexeme_prob.json.gz"
-    surprisals: dict[str, float] = {}
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for listed in filter(None, map(_LISTED_WORD.match, islice(lines, _COMMON_WORDS))):
-            surprisals.setdefault(listed[1].lower(), float(listed[2]))
-    return surprisals
