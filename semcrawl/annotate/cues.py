@@ -2,23 +2,24 @@
 
 import re
 
+from semcrawl.annotate.inflection import singular
 from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.matcher import Match
-from semcrawl.annotate.readings import Reading
-from semcrawl.annotate.tokens import Tokens, fold, surroundings
+from semcrawl.annotate.readings import Reading, Wording
+from semcrawl.annotate.tokens import Tokens, fold, split, surroundings
 from semcrawl.annotate.words import rarity
 
 _BEFORE_NOUN = frozenset(
-    "a an the this these those its their his her our my your of with from in on by for as some "
-    "many each every other several two three".split()
-)  # fmt: skip
+    split("a an the this these those its their his her our my your of with from in on by for as")
+    + split("some many each every other several two three")
+)
 _BEFORE_VERB = frozenset(
-    "to can cannot could may might must shall should will would not t i we you they he she it who "
-    "which also often usually then never".split()
-)  # fmt: skip
-_AFTER_NOUN = frozenset("is are was were has have had s".split())  # fmt: skip
-_AFTER_VERB = frozenset("a an the some no their his her its them him us to up out".split())  # fmt: skip
-_TITLES = frozenset("mr mrs ms dr prof sir lord lady st saint mount mt lake hms uss".split())  # fmt: skip
+    split("to can cannot could may might must shall should will would not t")
+    + split("i we you they he she it who which also often usually then never")
+)
+_AFTER_NOUN = frozenset(split("is are was were has have had s"))
+_AFTER_VERB = frozenset(split("a an the some no their his her its them him us to up out"))
+_TITLES = frozenset(split("mr mrs ms dr prof sir lord lady st saint mount mt lake hms uss"))
 _SENTENCE_END = re.compile(r"[.!?:\n\"“‘•]")
 _SMALL_WORD = re.compile(r"\b(?!with|from)[a-z]{4}")
 _HEADING = 80
@@ -45,7 +46,7 @@ def cue(text: str, tokens: Tokens, match: Match, reading: Reading) -> float:
         return -3.0 * wording.capitalised
     before = before if gap_before in (" ", "'", "’") else ""
     after = after if gap_after in (" ", "'", "’") else ""
-    total = _speech_cue(before.lower(), after.lower(), wording.noun)
+    total = _speech_cue(before.lower(), after.lower(), wording)
     if wording.capitalised:
         total += _name_cue(text, before, after, opens, match, reading)
     return total
@@ -59,9 +60,12 @@ def _neighbour(text: str, tokens: Tokens, index: int, edge: int) -> tuple[str, s
     return text[start:end], text[end:edge] if end <= edge else text[edge:start]
 
 
-def _speech_cue(before: str, after: str, noun: float) -> float:
-    """ "They lead the way" is a verb, and "made of lead" a noun."""
+def _speech_cue(before: str, after: str, wording: Wording) -> float:
+    """ "They lead the way" has a verb, "a swift reply" an adjective, and "made of lead" a noun."""
+    known, noun = lexicon(), wording.noun
     doubt = min(1.0, 2.5 * (1 - noun))
+    if wording.adjective and singular(after) in known.nouns and after not in known.stop_words["en"]:
+        return -1.5 * doubt
     if before in _BEFORE_NOUN or after in _AFTER_NOUN:
         return max(0.0, 1.5 * (0.75 - noun))
     signs = (before in _BEFORE_VERB) + (after in _AFTER_VERB)

@@ -1,4 +1,4 @@
-"""What a topic offers to tell senses apart: each concept's relatives, and the words it goes with."""
+"""What a topic offers to tell senses apart: a concept's relatives, and the words it goes with."""
 
 import math
 from collections import defaultdict

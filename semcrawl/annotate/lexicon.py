@@ -18,16 +18,16 @@ from typing import Any
 import orjson
 
 from ontologies.cache import cache_dir, write_atomically
-from semcrawl.annotate.tokens import fold
+from semcrawl.annotate.tokens import fold, split
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
 RAREST = 16.5
 """The surprisal, -ln p, of the rarest word that is kept: about one word in 15 million."""
-LANGUAGES = (
+LANGUAGES = split(
     "ca cs da de el en es et fi fr ga hr hu id it lt lv nb nl pl pt ro ru sk sl sv tr uk"
-).split()  # fmt: skip
+)
 """Those that are told apart, by their stop words."""
 
 

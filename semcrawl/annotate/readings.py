@@ -55,6 +55,8 @@ class Wording:
     capitalised: bool = False
     noun: float = 1.0
     """The chance that the words are a noun."""
+    adjective: bool = False
+    """It is an adjective more often than a noun."""
     name: float = 0.0
     """How often such words have a capital, in English at large."""
     rare: bool = False
@@ -149,6 +151,7 @@ class Reader:
             symbol=self._is_symbol(label_words[0], name),
             capitalised=words[0][0].isupper(),
             noun=self._noun_share(word),
+            adjective=word in self._known.adjectives and self._noun_share(word) < 0.5,
             name=self._known.capitalised.get(word, 0.0),
             rare=self._known.surprisal.get(word, RAREST) == RAREST,
         )
@@ -232,7 +235,7 @@ class Reader:
             return 1.0
         base = singular(word)
         share = sense_share(base, self._neighbours(concept, base))
-        if share < 0.97:  # Then "Mercury" has meanings that "mercury" lacks.
+        if share < PLAIN:  # Then "Mercury" has meanings that "mercury" lacks.
             share *= 1 - self._known.capitalised.get(word, 0) ** 2
         # The commoner a word, the more uses it has beside the one that an ontology gives it.
         specific = min(1.0, 0.3 * max(1.0, self._known.surprisal.get(base, RAREST) - 5.5))

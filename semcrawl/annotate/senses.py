@@ -25,7 +25,7 @@ _KIN, _TOPIC, _GLOSS, _BESIDE = 1.3, 0.9, 1.0, 1.6
 _REPETITION = 0.25
 """A word that a text on the topic keeps using is likelier to be one of the topic's."""
 _VETO = -3.0
-"""Cues this strong cast doubt even on an unambiguous label."""
+"""Cues this strong cast doubt even on an unambiguous label, and limit what context can do."""
 _HOPELESS = 0.004
 _ABSENCE = 0.5
 """A long text that says nothing for a sense speaks against it. A short one had no room to."""
@@ -114,10 +114,12 @@ class _Page:
         if self._kinship.is_bystander[reading.concept] or _shifted(prior, shift) < _HOPELESS:
             return reading, _shifted(prior, shift) * prior
         # A page full of kin can't vouch for a word that nearly always means something else.
-        shift += min(self._support(reading, usage), 2.0 + 10 * prior)
-        if _is_open(prior, shift):
-            shift += _BESIDE * self._beside(place, reading.concept)
-        return reading, _shifted(prior, shift)
+        support = min(self._support(reading, usage), 2.0 + 10 * prior)
+        if _is_open(prior, shift + support):
+            support += _BESIDE * self._beside(place, reading.concept)
+        if shift <= _VETO:
+            support = min(support, -_VETO)
+        return reading, _shifted(prior, shift + support)
 
     def _merit(self, reading: Reading, usage: _Usage) -> float:
         merit = math.log(reading.prior * reading.fit**2 + 1e-4)
