@@ -18,7 +18,7 @@ def read_cxt(text: str) -> Context:
     if start is None:
         raise ContextError("it has no line with just a B, which a Burmeister context starts with")
     height, width, body = _counts(lines[start:])
-    names = [line for _, line in body[: height + width]]
+    names = [" ".join(line.split()) for _, line in body[: height + width]]
     rows = [_row(number, line, width) for number, line in body[height + width :]]
     return Context(names[:height], names[height:], rows if width else [0] * height)
 

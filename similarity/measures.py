@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontologies.model import Taxonomy
 from similarity.information import intrinsic_ic
@@ -86,10 +87,10 @@ class Similarity:
         return max(depths(self.taxonomy, self._distinct(range(len(self.taxonomy)))).values())
 
     @cached_property
-    def _everything(self) -> tuple[Lineage, Sequence[int]]:
+    def _everything(self) -> tuple[Lineage, NDArray[np.intp]]:
         concepts = self._distinct(range(len(self.taxonomy)))
         lineage = Lineage(self.taxonomy, concepts)
-        return lineage, lineage.rows(concepts)  # type: ignore[return-value]
+        return lineage, lineage.rows(concepts)
 
     def _distinct(self, concepts: Sequence[int]) -> list[int]:
         same_as = self.taxonomy.same_as

@@ -62,7 +62,7 @@ def _check(settings: TopicSettings, examples: Sequence[Example]) -> None:
 
 def _check_exclusions(topic: Topic, names: Sequence[str], wordnet: WordNet | None) -> None:
     for name in names:
-        if not (wordnet and wordnet.find(name)) and not topic.taxonomy.find(name):
+        if not (topic.taxonomy.find(name) or (wordnet is not None and wordnet.find(name))):
             near = did_you_mean(topic.taxonomy.suggest(name))
             raise InputError(f"There is no concept {name!r} to exclude.{near}")
     if not topic.roots:

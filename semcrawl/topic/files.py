@@ -2,7 +2,7 @@
 
 import logging
 
-from ontologies.load import load
+from ontologies.load import Loaded, load
 from ontologies.model import Taxonomy
 from semcrawl.errors import InputError
 from semcrawl.settings.topic import TopicSettings
@@ -14,14 +14,18 @@ log = logging.getLogger(__name__)
 _NAMED_AT_MOST = 5
 
 
-def topic_of_files(settings: TopicSettings) -> Topic:
-    """Every concept of the files, with weight 0 for those outside the topic."""
-    loaded = load(
+def load_files(settings: TopicSettings) -> Loaded:
+    return load(
         settings.ontology,
         languages=settings.language,
         reason=settings.reason,
         fetch_imports=settings.fetch_imports,
     )
+
+
+def topic_of_files(settings: TopicSettings) -> Topic:
+    """Every concept of the files, with weight 0 for those outside the topic."""
+    loaded = load_files(settings)
     taxonomy = loaded.taxonomy
     roots = [concept for name in settings.concept for concept in _named(taxonomy, name)]
     unwanted = [concept for name in settings.exclude for concept in taxonomy.find(name)]

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from ontologies.load import load
 from ontologies.model import Taxonomy
 from ontologies.text import Row, read_rows
 from ontologies.wordnet import WordNet, open_wordnet
 from semcrawl.errors import InputError
 from semcrawl.files import read_text
 from semcrawl.settings.topic import TopicSettings
-from semcrawl.topic.files import did_you_mean
+from semcrawl.topic.files import did_you_mean, load_files
 from similarity.information import concept_counts, corpus_ic, ic_of_totals
 from similarity.lineage import Floats
 from similarity.measures import Similarity
@@ -22,7 +21,7 @@ log = logging.getLogger(__name__)
 
 NLTK_CORPORA = ("brown", "semcor", "bnc")
 _HEADING = re.compile(r"(?:word|term|concept|label|w)[\W_]*[12ab]", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+−]?[\d.,]*\d(?:e[-+]?\d+)?", re.IGNORECASE)
+_SCORE_HEADING = re.compile(r"(?:score|rating|sim(?:ilarity)?|human|mean|gold)\b", re.IGNORECASE)
 _COUNT = re.compile(r"\d+(?:\.\d{1,2}|\.\d{4,})?")
 _NAMED_AT_MOST = 10
 
@@ -56,8 +55,7 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
 def _source(settings: TopicSettings) -> Taxonomy | WordNet:
     if not settings.ontology:
         return open_wordnet()
-    options = {"reason": settings.reason, "fetch_imports": settings.fetch_imports}
-    return load(settings.ontology, languages=settings.language, download=None, **options).taxonomy
+    return load_files(settings).taxonomy
 
 
 def _ic(
@@ -88,7 +86,7 @@ def _read_counts(path: Path) -> dict[str, float]:
         word, count = row.cells[:2]
         if _COUNT.fullmatch(count):
             counts[word] = counts.get(word, 0) + float(count)
-        elif nth or _NUMBER.fullmatch(count):
+        elif nth or any(map(str.isdigit, count)):
             raise InputError(
                 f"{path}, line {row.line}: {count!r} is no count. "
                 "Write it in digits, with no thousands separator."
@@ -104,7 +102,9 @@ def _two_columns(path: Path, what: str) -> list[Row]:
         raise InputError(f"{path} has no line with two columns. Put a tab or a comma between them.")
     for title in rows[:first]:
         log.info("%s, line %d has one column, and is taken for a title.", path, title.line)
-    rows = rows[first + _is_header(rows[first:]) :]
+    rows = rows[first + _is_header(rows[first]) :]
+    while rows and not any(row.cell(0) for row in rows):  # A sheet that starts in column B.
+        rows = [Row(row.line, row.cells[1:]) for row in rows]
     if short := next((row for row in rows if not (row.cell(0) and row.cell(1))), None):
         raise InputError(f"{path}, line {short.line}: the first two columns must both be filled.")
     return rows
@@ -120,11 +120,8 @@ def _split(text: str) -> list[Row]:
     return [Row(row.line, tuple(filter(None, row.cells))) for row in read_rows(text, " ")]
 
 
-def _is_header(rows: Sequence[Row]) -> bool:
-    if all(_HEADING.fullmatch(cell) for cell in rows[0].cells[:2]):
-        return True
-    third = [row.cell(2) for row in rows[:2]]
-    return all(third) and [bool(_NUMBER.fullmatch(cell)) for cell in third] == [False, True]
+def _is_header(row: Row) -> bool:
+    return all(map(_HEADING.fullmatch, row.cells[:2])) or bool(_SCORE_HEADING.match(row.cell(2)))
 
 
 def _warn_of(unknown: Sequence[str], source: Taxonomy | WordNet) -> None:

@@ -39,6 +39,8 @@ def test_a_file_of_word_counts_gives_the_information_content(tmp_path):
         b"Gem,jewel,3.94\r\n\r\nnoon, midday\r\n",
         b"Gem;jewel;3,94\nnoon;midday;3,9\n",
         b"Gem   jewel 3.94\n noon midday 3.9",
+        b"Gem,jewel,n/a\nnoon,midday,3.9\n",
+        b",Gem,jewel\n,noon,midday\n",
         b"Ratings\nWord 1,Word 2\nGem,jewel\nnoon,midday\n",
         b"a,b,score\nGem,jewel,1\nnoon,midday,1\n",
         "Gem\tjewel\nnoon\tmidday\n".encode("utf-16"),
