@@ -5,8 +5,9 @@ import zlib
 
 import brotli
 
+from semcrawl.parse.media import GZIP_MAGIC, essence
+
 ACCEPT_ENCODING = "gzip, deflate, br"
-GZIP_MAGIC = b"\x1f\x8b"
 
 _MAX_CODINGS = 3
 _MAX_GZIP_MEMBERS = 100
@@ -75,13 +76,9 @@ def _gunzip(raw: bytes, limit: int) -> bytes:
     raise CodingError("gzip data in too many parts")
 
 
-def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
-
-
 def says_nothing(content_type: str) -> bool:
     """Whether this is what servers send when they don't know the type."""
-    kind = media_type(content_type)
+    kind = essence(content_type)
     return "/" not in kind or kind.endswith(("/octet-stream", "/unknown", "/*", "download"))
 
 

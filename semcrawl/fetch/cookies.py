@@ -36,7 +36,14 @@ class CookieJars:
             return
         jar = self._jars.setdefault(host_of(url), httpx.Cookies())
         jar.extract_cookies(response)
-        cookies = list(jar.jar)
+        cookies = []
+        for cookie in list(jar.jar):
+            pair = f"{cookie.name}={cookie.value}"
+            if pair.isascii() and pair.isprintable():
+                cookies.append(cookie)
+            else:
+                # It could not be sent, and so would fail every later request to the host.
+                jar.jar.clear(cookie.domain, cookie.path, cookie.name)
         size = sum(len(cookie.name) + len(cookie.value or "") for cookie in cookies)
         while len(cookies) > MAX_COOKIES or size > MAX_HEADER:
             oldest = cookies.pop(0)

@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from time import monotonic
 
 FIRST_BACK_OFF = 0.5
@@ -25,8 +26,18 @@ class NotNowError(Exception):
     """The host is given up, or its turn is too far off to wait for."""
 
 
+@dataclass(slots=True)
+class Tries:
+    """The requests made on behalf of one URL."""
+
+    failed: int = 0
+    redirected: bool = False
+    """If so, deferring would lose the way, and so even a long Crawl-delay is waited out."""
+
+
 class Host:
     __slots__ = (
+        "_deferred",
         "_given_up",
         "_last",
         "_least_delay",
@@ -36,21 +47,19 @@ class Host:
         "failures",
         "robots_lock",
         "robots_rounds",
-        "tries",
         "visitors",
     )
 
     def __init__(self, delay: float, slots: int) -> None:
         self.delay = self._least_delay = delay
         self.failures = 0
-        self.tries: dict[str, int] = {}
-        """The failed requests of each URL that is still to be tried again."""
         self.robots_lock = asyncio.Lock()
         self.robots_rounds = 0
         self.visitors = 0
         self._slots = asyncio.Semaphore(slots)
         self._last = self._rests_until = -math.inf
         self._given_up: str | None = None
+        self._deferred: dict[str, Tries] = {}
 
     @property
     def wait(self) -> float:
@@ -66,17 +75,29 @@ class Host:
 
     @property
     def forgettable(self) -> bool:
-        troubled = self.failures or self.robots_rounds or self.tries
+        troubled = self.failures or self.robots_rounds or self._deferred
         quiet = not troubled or monotonic() - self._last > GIVEN_UP_FOR
         return quiet and not self.visitors and not self.wait
 
+    @contextmanager
+    def trying(self, url: str) -> Iterator[Tries]:
+        """Remembers a URL's failures while it is deferred, so that its retries stay bounded."""
+        tries = self._deferred.pop(url, None) or Tries()
+        try:
+            yield tries
+        except NotNowError:
+            if tries.failed:
+                self._deferred[url] = Tries(tries.failed)
+            raise
+
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self, *, patient: bool) -> AsyncIterator[None]:
         """Holds a slot, `delay` after any other request last started or ended."""
         async with self._slots:
             while wait := self.wait:
                 resting = self._rests_until - monotonic() > max(SHORT_REST, self._least_delay)
-                if self.given_up or resting or wait > max(SHORT_DELAY, self._least_delay):
+                slow = not patient and wait > max(SHORT_DELAY, self._least_delay)
+                if self.given_up or resting or slow:
                     raise NotNowError
                 await asyncio.sleep(wait)
             self._last = monotonic()
@@ -87,6 +108,12 @@ class Host:
 
     def rest(self, seconds: float) -> None:
         self._rests_until = max(self._rests_until, monotonic() + seconds)
+
+    def wait_for(self, other: "Host") -> None:
+        """Share the lot of the host that this one's robots.txt redirects to."""
+        if other is not self:
+            self.rest(other.wait)
+            self._given_up = self._given_up or other.given_up
 
     def back_off(self, failures: int) -> None:
         self.rest(FIRST_BACK_OFF * BACK_OFF_GROWTH ** (failures - 1))

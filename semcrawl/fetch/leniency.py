@@ -13,6 +13,7 @@ _END = re.compile(rb"\n\r?\n")
 _STATUS = re.compile(rb"\s*HTTP(?:/(\d)(?:\.(\d))?)?[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
 _FOLD = re.compile(rb"\r?\n[ \t]+")
 _FIELD = re.compile(rb"\n([\w!#$%&'*+.^`|~-]+)[ \t]*:([^\r\n]*)")
+_LENGTH = re.compile(rb"\nContent-Length: (\d{1,18})\r")
 _CONTROLS = bytes(code for code in (*range(0x20), 0x7F) if code not in b"\t\r\n")
 
 
@@ -46,28 +47,47 @@ class LenientHandler(ResponseHandler):
     """Holds back each response's head until it is whole, and passes it on tidied."""
 
     _head: bytes | None = None
+    """What has come of a head that is awaited."""
+    _expected: int | None = None
+    """The bytes still to come of a response that has declared its length."""
 
     def set_response_params(self, **params: Any) -> None:
-        self._head = b""
+        self._head, self._expected = b"", None
         super().set_response_params(**params)
 
     def data_received(self, data: bytes) -> None:
         while self._head is not None and data:
-            data = (self._head + data).lstrip()
-            if not b"HTTP".startswith(data[:4].upper()):
-                self._head = None
-                break
-            end = _END.search(data, 0, MAX_HEAD)
-            if end is None:
-                self._head = data
-                if len(data) > MAX_HEAD:
-                    self.set_exception(HttpProcessingError(message="endless headers"))
-                    self.close()
-                return
-            head, data = tidy(data[: end.end()]), data[end.end() :]
-            if head[9:10] == b"1":
-                self._head = b""  # An interim response, such as early hints.
-            else:
-                self._head, data = None, head + data
-        if self._head is None:
-            super().data_received(data)
+            data = self._take_head((self._head + data).lstrip())
+        if self._head is not None:
+            return
+        if self._expected is not None:
+            if len(data) > self._expected:
+                # The parser would take the surplus for a second response, and fail the first.
+                data = data[: self._expected]
+                self.force_close()
+            self._expected -= len(data)
+        super().data_received(data)
+
+    def _take_head(self, data: bytes) -> bytes:
+        """Returns what is left to deal with."""
+        if not b"HTTP".startswith(data[:4].upper()):
+            self._head = None
+            return data
+        end = _END.search(data, 0, MAX_HEAD)
+        if end is None:
+            self._head = data
+            if len(data) > MAX_HEAD:
+                self.set_exception(HttpProcessingError(message="endless headers"))
+                self.close()
+            return b""
+        head, rest = tidy(data[: end.end()]), data[end.end() :]
+        status = head[9:12]
+        if status.startswith(b"1"):
+            self._head = b""  # An interim response, such as early hints.
+            return rest
+        self._head = None
+        if status in (b"204", b"304"):
+            self._expected = len(head)
+        elif length := _LENGTH.search(head):
+            self._expected = len(head) + int(length[1])
+        return head + rest

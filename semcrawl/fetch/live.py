@@ -7,7 +7,7 @@ from functools import partial
 
 from semcrawl.fetch import faults, hosts, robots
 from semcrawl.fetch.client import Client
-from semcrawl.fetch.hosts import Host, Hosts, NotNowError
+from semcrawl.fetch.hosts import Host, Hosts, NotNowError, Tries
 from semcrawl.fetch.model import PRIVATE, ROBOTS, UNAVAILABLE, Fetched, Keep
 from semcrawl.fetch.response import REDIRECT_LOOP, fail, now
 from semcrawl.fetch.robots import RobotsCache, Rules
@@ -73,33 +73,35 @@ class LiveFetcher:
     async def _page(self, host: Host, rules: Rules, url: str, get: _Get) -> Fetched:
         """Follows a redirect to the same page, which is how sites hand out sessions."""
         target = url
-        for _ in range(1 + SELF_REDIRECTS):
-            if not rules.allows(target):
-                return replace(robots.disallowed(url), requested=target != url)
-            fetched = await self._request(host, target, get)
-            if fetched.location != url:
-                return fetched
-            target = _same_page(url, fetched.headers["location"])
+        with host.trying(url) as tries:
+            for _ in range(1 + SELF_REDIRECTS):
+                if not rules.allows(target):
+                    return replace(robots.disallowed(url), requested=tries.redirected)
+                fetched = await self._request(host, target, get, tries, timeouts=2)
+                if fetched.location != url:
+                    return fetched
+                target = _same_page(url, fetched.headers["location"])
         return fail(fetched, f"{REDIRECT_LOOP}: it redirects to itself")
 
-    async def _request(self, host: Host, url: str, get: _Get, *, again: bool = True) -> Fetched:
+    async def _request(
+        self, host: Host, url: str, get: _Get, tries: Tries, *, timeouts: int
+    ) -> Fetched:
         """Asks in the host's turn, and again after a fault that may pass. Raises NotNowError.
 
-        Without `again`, a request that got no answer in time is not repeated.
+        A timeout costs the whole deadline, so it is final from the `timeouts`th failure on.
         """
         while True:
-            async with host.turn():
+            async with host.turn(patient=tries.redirected):
                 fetched = await get(url)
-            tries = host.tries.pop(url, 0) + 1
             if not faults.may_pass(fetched):
                 host.failures = 0
+                tries.redirected = fetched.location is not None
                 return fetched
-            _slow_down(host, fetched, tries)
-            # Each timeout costs the whole deadline, so it gets one retry at most.
-            timed_out = fetched.kind == faults.NO_ANSWER and (tries > 1 or not again)
-            if tries > self._settings.retries or timed_out or host.given_up:
+            tries.failed += 1
+            _slow_down(host, fetched, tries.failed)
+            timed_out = fetched.kind == faults.NO_ANSWER and tries.failed >= timeouts
+            if tries.failed > self._settings.retries or timed_out or host.given_up:
                 return fetched
-            host.tries[url] = tries
 
     async def _rules(self, host: Host, url: str) -> Rules | Fetched:
         """The origin's rules, or else the result that all its URLs get. Raises NotNowError."""
@@ -130,20 +132,18 @@ class LiveFetcher:
 
     async def _ask_for_robots(self, host: Host, url: str) -> Fetched:
         """Follows redirects to any host, as the RFC asks, each under its own manners."""
-        for _ in range(1 + robots.MAX_REDIRECTS):
-            with self._hosts.visit(host_of(url)) as holder:
-                try:
-                    answer = await self._request(holder, url, self._get_robots, again=False)
-                except NotNowError:
-                    if holder is not host and holder.given_up:
-                        host.give_up(holder.given_up)
-                    elif holder is not host:
-                        host.rest(holder.wait)
-                    raise
-            self._keep(answer)
-            if answer.location is None:
-                break
-            url = answer.location
+        with host.trying(url) as tries:
+            for _ in range(1 + robots.MAX_REDIRECTS):
+                with self._hosts.visit(host_of(url)) as hop:
+                    try:
+                        answer = await self._request(hop, url, self._get_robots, tries, timeouts=1)
+                    except NotNowError:
+                        host.wait_for(hop)
+                        raise
+                self._keep(answer)
+                if answer.location is None:
+                    break
+                url = answer.location
         return answer
 
 

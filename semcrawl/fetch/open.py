@@ -46,7 +46,7 @@ def open_fetcher(
     if browser:
         from semcrawl.fetch.render import RenderingFetcher
 
-        fetcher = RenderingFetcher(fetcher, browser, settings, keep)
+        fetcher = RenderingFetcher(fetcher, browser, settings, trusted, keep)
     return _ClosingRecorder(fetcher, recorder) if recorder else fetcher
 
 

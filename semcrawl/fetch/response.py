@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import quote_from_bytes
 
-from semcrawl.fetch.body import CodingError, decode, media_type, says_nothing, sniff
+from semcrawl.fetch.body import CodingError, decode, says_nothing, sniff
 from semcrawl.fetch.model import Fetched
-from semcrawl.parse import readable
+from semcrawl.parse.media import essence, readable
 from semcrawl.urls import normalise
 
 REDIRECT_LOOP = "redirect loop"
@@ -72,7 +72,7 @@ def refuse_type(head: Fetched, start: bytes = b"") -> Fetched | None:
         kind = sniff(start)
     if readable(kind):
         return None
-    reason = f"unreadable type: {printable(media_type(kind))}"
+    reason = f"unreadable type: {printable(essence(kind))}"
     return replace(head, outcome="skipped", reason=reason)
 
 

@@ -19,7 +19,7 @@ LIFETIME = 24 * 3600.0
 DISALLOWED = f"{ROBOTS}: disallowed"
 
 _MAX_SITEMAPS = 100
-_CACHE_BYTES = 4_000_000
+_CACHE_BYTES = 8_000_000
 _ENTRY_BYTES = 200
 _PARTIAL_BOM = re.compile(rb"\A\xef(?:\xbb\xbf?)?")
 _NOT_ASCII = re.compile(rb"[^\t\n\r\x20-\x7e]+")

@@ -113,11 +113,22 @@ class Transports:
             max_line_size=MAX_HEAD,
             max_field_size=MAX_HEAD,
             max_headers=2000,
+            middlewares=(_capitalise,),
         )
         # aiohttp has no public switch for either. Its own retry would not wait the host's delay.
         connector._factory = partial(LenientHandler, loop=asyncio.get_running_loop())
         session._retry_connection = False
         return session
+
+
+async def _capitalise(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """httpx hands over header names in lower case, which some old servers don't recognise."""
+    fields = [(name.title(), value) for name, value in request.headers.items()]
+    request.headers.clear()
+    request.headers.extend(fields)
+    return await send(request)
 
 
 def _tls_context(ca_bundle: str | None) -> ssl.SSLContext:

@@ -10,21 +10,23 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
-from warcio.archiveiterator import ArchiveIterator
+from warcio.archiveiterator import WARCIterator
 from warcio.recordloader import ArcWarcRecord
+from warcio.statusandheaders import StatusAndHeadersParser
 
 from ontologies.cache import cache_dir, write_atomically
 from semcrawl import urls
 from semcrawl.errors import InputError
-from semcrawl.fetch.body import GZIP_MAGIC
 from semcrawl.fetch.warc import index
 from semcrawl.fetch.warc.index import DAMAGE, Index, build_index
+from semcrawl.parse.media import GZIP_MAGIC
 
 log = logging.getLogger(__name__)
 
 CACHE_FROM = 1_000_000
 """A smaller file is indexed in no time."""
 _MAX_CACHED = 32
+_HTTP_HEAD = StatusAndHeadersParser(["HTTP/1.0", "HTTP/1.1"], verify=False)
 
 
 class Archive:
@@ -51,8 +53,12 @@ class Archive:
         """Its stream must be read before another record is asked for."""
         self._file.seek(offset)
         # The record's stream closes with its iterator.
-        self._reading = ArchiveIterator(self._file, arc2warc=True)
-        return next(self._reading)
+        self._reading = WARCIterator(self._file, no_record_parse=True)
+        record = next(self._reading)
+        # Left to itself, warcio would pass over those of a URL that starts with "HTTP:".
+        if record.rec_type in ("response", "revisit") and record.length:
+            record.http_headers = _HTTP_HEAD.parse(record.raw_stream)
+        return record
 
     def close(self) -> None:
         self._file.close()
@@ -81,7 +87,7 @@ def _is_one_gzip_stream(file: IO[bytes]) -> bool:
         return False
     file.seek(0)
     with suppress(*DAMAGE):
-        records = ArchiveIterator(file, no_record_parse=True)
+        records = WARCIterator(file, no_record_parse=True)
         next(records)
         records.read_to_end()
         return records.next_line is not None

@@ -6,7 +6,7 @@ import zlib
 from enum import IntEnum
 from typing import IO
 
-from warcio.archiveiterator import ArchiveIterator
+from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord
 
@@ -73,7 +73,7 @@ def build_index(file: IO[bytes], database: sqlite3.Connection) -> None:
     """Reads the whole file once, up to the first record that is broken or cut short."""
     database.executescript(_SCHEMA)
     file.seek(0)
-    records = ArchiveIterator(file, no_record_parse=True, arc2warc=True)
+    records = WARCIterator(file, no_record_parse=True)
     offset = 0
     try:
         for record in records:

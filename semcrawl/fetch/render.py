@@ -1,0 +1,216 @@
+"""Lets a browser build the pages that only scripts fill, and makes its requests for it."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from html import escape
+from time import monotonic
+
+from playwright.async_api import Error as BrowserError
+from playwright.async_api import Page, Request, Route
+
+from semcrawl.errors import CrawlError
+from semcrawl.fetch.browser import Browser
+from semcrawl.fetch.guard import Origin, trusted_origins
+from semcrawl.fetch.model import Fetched, Fetcher, Keep
+from semcrawl.fetch.redirects import follow
+from semcrawl.fetch.response import as_rendered, printable
+from semcrawl.parse import looks_script_only
+from semcrawl.settings.fetch import FetchSettings
+from semcrawl.urls import normalise
+
+log = logging.getLogger(__name__)
+
+MAX_REQUESTS = 50
+"""For the scripts and data of one page."""
+QUIET = 0.5
+"""Seconds without a request after which a page that has filled counts as built."""
+QUIET_IF_EMPTY = 3.0
+
+_POLL = 0.1
+_READING_SECONDS = 5.0
+_SCRIPT_CACHE_BYTES = 32_000_000
+_LOADED_TYPES = frozenset(("script", "xhr", "fetch", "other"))
+_PASSED_HEADERS = (
+    "content-type",
+    "access-control-allow-origin",
+    "access-control-allow-credentials",
+)
+
+
+class RenderingFetcher:
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        browser: Browser,
+        settings: FetchSettings,
+        trusted: Collection[str],
+        keep: Keep,
+    ) -> None:
+        self._fetcher = fetcher
+        self._browser = browser
+        self._settings = settings
+        self._resources = _Resources(fetcher, trusted)
+        self._keep = keep
+
+    async def fetch(
+        self, url: str, *, headers: Mapping[str, str] | None = None, any_type: bool = False
+    ) -> Fetched:
+        page = await self._fetcher.fetch(url, headers=headers, any_type=any_type)
+        if any_type or page.outcome != "ok" or page.rendered:
+            return page
+        if not await asyncio.to_thread(_is_shell, page):
+            return page
+        load = _Load(page, self._resources, self._settings)
+        try:
+            async with self._browser.tab(load.handle) as tab:
+                dom = await load.build(tab)
+        except (BrowserError, TimeoutError) as error:
+            cause = str(error).partition("\n")[0] or "its scripts did not finish"
+            log.warning("Could not render %s: %s", url, printable(cause))
+            return page
+        if len(dom) > self._settings.max_bytes:
+            log.warning("Could not render %s: the result is too large", url)
+            return page
+        rendered = replace(as_rendered(page, dom), wait=0.0)
+        self._keep(rendered)
+        return rendered
+
+    async def close(self) -> None:
+        try:
+            await self._browser.close()
+        finally:
+            await self._fetcher.close()
+
+
+class _Resources:
+    """Fetches for pages. A site's pages share their scripts, so those are asked for once."""
+
+    def __init__(self, fetcher: Fetcher, trusted: Collection[str]) -> None:
+        self._fetcher = fetcher
+        self._trusted = trusted_origins(trusted)
+        self._scripts: OrderedDict[str, Fetched] = OrderedDict()
+
+    async def get(self, url: str, request: Request, page_url: str) -> Fetched | None:
+        def allowed(target: str) -> bool:
+            # A stranger's script must not read the seeds' hosts with the user's credentials.
+            return Origin.of(page_url) in self._trusted or Origin.of(target) not in self._trusted
+
+        if not allowed(url):
+            return None
+        if (cached := self._scripts.get(url)) and allowed(cached.url):
+            return cached
+        accept = {"Accept": request.headers.get("accept", "*/*")}
+        fetched = await follow(self._fetcher, url, allowed=allowed, headers=accept, any_type=True)
+        if fetched.outcome == "ok" and request.resource_type == "script":
+            self._scripts[url] = fetched
+            while sum(len(old.body) + 4096 for old in self._scripts.values()) > _SCRIPT_CACHE_BYTES:
+                self._scripts.popitem(last=False)
+        complete = fetched.outcome == "ok" or fetched.reason == f"HTTP {fetched.status}"
+        return fetched if complete else None
+
+
+class _Load:
+    """One page in one tab."""
+
+    def __init__(self, page: Fetched, resources: _Resources, settings: FetchSettings) -> None:
+        self._page = page
+        self._resources = resources
+        self._timeout = settings.timeout
+        self._delay = 0.0 if settings.replay else settings.delay
+        self._opened = False
+        self._requests = 0
+        self._pending: set[asyncio.Task[Fetched | None]] = set()
+        self._last_activity = monotonic()
+        self._leaves_for: str | None = None
+        self._fault: CrawlError | None = None
+
+    async def build(self, tab: Page) -> bytes:
+        try:
+            await tab.goto(self._page.url, wait_until="commit", timeout=self._timeout * 1000)
+            started = self._last_activity = monotonic()
+            # The delays that the browser is made to wait don't count against it.
+            while monotonic() - started < self._timeout + self._requests * self._delay:
+                await asyncio.sleep(_POLL)
+                if self._fault:
+                    raise self._fault
+                if self._leaves_for:
+                    return _signpost(self._leaves_for)
+                quiet = 0.0 if self._pending else monotonic() - self._last_activity
+                if quiet >= QUIET:
+                    dom = await self._dom(tab)
+                    filled = not await asyncio.to_thread(_is_shell, as_rendered(self._page, dom))
+                    settled = not self._pending and monotonic() - self._last_activity >= QUIET
+                    if settled and (filled or quiet >= QUIET_IF_EMPTY):
+                        return dom
+            return await self._dom(tab)
+        finally:
+            self._requests = MAX_REQUESTS
+            for task in self._pending:
+                task.cancel()
+
+    async def handle(self, route: Route) -> None:
+        # The tab may be closed by the time that the answer is there.
+        with suppress(BrowserError, asyncio.CancelledError):
+            await self._answer(route, route.request)
+
+    async def _answer(self, route: Route, request: Request) -> None:
+        url = normalise(request.url)
+        if request.is_navigation_request():
+            if not self._opened:
+                self._opened = True
+                await _fulfil(route, self._page)
+                return
+            # Frames and other pages are the frontier's business. A 204 leaves the tab as it is.
+            await route.fulfill(status=204)
+            frame = request.frame
+            in_tab = frame.parent_frame is None and await frame.page.opener() is None
+            if in_tab and request.method == "GET" and url != self._page.url:
+                self._leaves_for = url
+        elif request.resource_type == "stylesheet":
+            # Styles add no text, but some applications stop if one fails to load.
+            await route.fulfill(content_type="text/css", body="")
+        elif url and (fetched := await self._fetch(url, request)):
+            await _fulfil(route, fetched)
+        else:
+            await route.abort()
+
+    async def _fetch(self, url: str, request: Request) -> Fetched | None:
+        wanted = request.method == "GET" and request.resource_type in _LOADED_TYPES
+        if not wanted or self._requests >= MAX_REQUESTS:
+            return None
+        self._requests += 1
+        task = asyncio.create_task(self._resources.get(url, request, self._page.url))
+        self._pending.add(task)
+        try:
+            return await task
+        except CrawlError as fault:
+            self._fault = fault
+            return None
+        finally:
+            self._pending.discard(task)
+            self._last_activity = monotonic()
+
+    async def _dom(self, tab: Page) -> bytes:
+        content = await asyncio.wait_for(tab.content(), min(self._timeout, _READING_SECONDS))
+        return content.encode(errors="replace")
+
+
+def _is_shell(page: Fetched) -> bool:
+    # A page that can't be read is for the analysis to report.
+    with suppress(Exception):
+        return looks_script_only(page)
+    return False
+
+
+async def _fulfil(route: Route, fetched: Fetched) -> None:
+    headers = {name: fetched.headers[name] for name in _PASSED_HEADERS if name in fetched.headers}
+    await route.fulfill(status=fetched.status, headers=headers, body=fetched.body)
+
+
+def _signpost(url: str) -> bytes:
+    """A script's redirect, as markup that the crawl follows under its own scope."""
+    return f'<!DOCTYPE html><meta http-equiv="refresh" content="0; url={escape(url)}">'.encode()
