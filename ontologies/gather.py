@@ -5,7 +5,7 @@ from functools import partial
 
 from ontologies.documents import Document, is_url
 from ontologies.errors import OntologyError
-from ontologies.graph import OWL, TYPE, Graph
+from ontologies.graph import OWL, RDF, RDFS, SKOS, TYPE, Graph
 from ontologies.imports import CATALOG, Request, Resolver, same_ontology
 from ontologies.readers.json import read_json
 from ontologies.readers.obo import read_obo
@@ -18,6 +18,11 @@ from ontologies.text import decode, to_utf8
 
 MAX_FILES = 1000
 _IMPORTS_NAMED = 3
+_BUILT_IN = (
+    *(RDF, RDFS, OWL, SKOS, "http://www.w3.org/2008/05/skos-xl"),
+    *("http://purl.org/dc/elements/1.1/", "http://purl.org/dc/terms/"),
+)
+"""Vocabularies that are often imported, and have no concept to add."""
 
 
 class Gatherer:
@@ -27,7 +32,7 @@ class Gatherer:
         self.requests: list[Request] = []
         """Every file that was looked for, found or not: the result depends on the answers."""
         self._resolver = resolver
-        self._ontologies: set[str] = set()
+        self._ontologies = set(map(same_ontology, _BUILT_IN))
         self._imports: list[Request] = []
 
     def gather(self, documents: Sequence[Document]) -> None:

@@ -1,6 +1,7 @@
 """Classifies defined classes with HermiT, which owlready2 ships and runs on Java."""
 
 import io
+import logging
 import re
 import shutil
 import warnings
@@ -10,6 +11,9 @@ from urllib.parse import quote
 
 from ontologies.errors import OntologyError
 from ontologies.graph import BLANK, OWL, RDF, RDFS, TYPE, XSD, Graph, Node
+from ontologies.names import local_name
+
+log = logging.getLogger(__name__)
 
 _INFERRED = (RDFS + "subClassOf", OWL + "equivalentClass", TYPE)
 _CLASS_TYPES = (OWL + "Class", RDFS + "Class")
@@ -37,6 +41,7 @@ def classify(graph: Graph, name: str) -> None:
             "--reason needs Java, and there is no `java` on the PATH. Install a Java runtime"
             " (on Debian, `apt install default-jre-headless`), or leave out --reason."
         )
+    log.info("Classifying %s. This can take minutes, and the result is cached.", name)
     originals: dict[str, str] = {}
     statements = io.BytesIO("".join(_logical_statements(graph, originals)).encode())
     world = owlready2.World()
@@ -63,13 +68,15 @@ def classify(graph: Graph, name: str) -> None:
         world.close()
 
     impossible = sorted({subject for subject, _, target in triples if target == OWL + "Nothing"})
+    # An inferred type must not make a concept of an IRI that is only referred to.
+    described = {subject for subject, _ in graph.links(*_INFERRED)}.difference(impossible)
     for subject, predicate, target in triples:
-        if predicate in _INFERRED and subject not in impossible and target not in impossible:
+        if predicate in _INFERRED and subject in described and target not in impossible:
             graph.add(subject, predicate, target)
     if impossible:
         graph.notices.append(
-            f"{name}: {len(impossible)} classes can have no members, and stay where they were"
-            f" stated: {', '.join(impossible[:_CLASSES_NAMED])}."
+            f"{name}: classes that can have no members ({len(impossible)}) stay where they were"
+            f" stated: {', '.join(map(local_name, impossible[:_CLASSES_NAMED]))}."
         )
 
 

@@ -53,7 +53,7 @@ def sniff(data: bytes, name: str) -> Syntax:
     head = decode(data[:HEAD_BYTES])
     if not head.strip() and len(data) <= HEAD_BYTES:
         raise unsupported(name, "is empty, so it has no concepts")
-    if head.startswith(("%PDF", "{\\rtf")) or len(_CONTROL.findall(head)) > len(head) // 100:
+    if head.startswith(("%PDF", "{\\rtf")) or len(_CONTROL.findall(head)) > 2 + len(head) // 100:
         raise unsupported(name, "is not plain text")
     if head.startswith("version https://git-lfs"):
         raise OntologyError(f"{name} is a Git LFS pointer. Get the file with `git lfs pull`.")

@@ -25,6 +25,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad")) | dict.fromkeys
 _CHUNK = 1 << 20
 _SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 20
+_USUAL_TITLE_ROWS = 3
 _MAX_LINES_IN_A_CELL = 200
 
 
@@ -102,9 +103,7 @@ def read_table(
     delimiter is the one that Excel's `sep=` line names, else the one that reveals the header,
     else the one that splits most rows, if it splits half of them.
     """
-    lines = text.translate(_INVISIBLE).split("\n")
-    if declared := _SEP_LINE.match(lines[0]):
-        lines[0] = ""
+    lines, declared = _lines(text)
     headings = {
         folded(heading): name
         for name, others in (columns or {}).items()
@@ -122,7 +121,7 @@ def read_table(
         widths = Counter(len(row.cells) for row in sample if len(row.cells) > 1)
         return len(known), widths.total() / max(len(sample), 1), max(widths.values(), default=0)
 
-    delimiter = declared[1] if declared else max([*delimiters, ""], key=fit)
+    delimiter = declared or max([*delimiters, ""], key=fit)
     rows = [_trimmed(row) for row in _records(lines, delimiter)]
     header, known = _header(rows, headings, key)
     if header:
@@ -135,19 +134,41 @@ def read_rows(text: str, delimiters: str = DELIMITERS) -> list[Row]:
     return read_table(text, delimiters=delimiters).rows
 
 
+def split_rows(text: str, delimiter: str) -> list[Row]:
+    """The rows when split at this delimiter, however few have it; with "", whole lines."""
+    lines, _ = _lines(text)
+    return [_trimmed(row) for row in _records(lines, delimiter)]
+
+
+def _lines(text: str) -> tuple[list[str], str]:
+    """The lines, and the delimiter if Excel's `sep=` line names one."""
+    lines = text.translate(_INVISIBLE).split("\n")
+    if declared := _SEP_LINE.match(lines[0]):
+        return ["", *lines[1:]], declared[1]
+    return lines, ""
+
+
 def _header(
     rows: Sequence[Row], headings: Mapping[str, str], key: str
 ) -> tuple[Row | None, dict[str, int]]:
     header = None
     best: dict[str, int] = {}
-    for row in rows[:_MAX_TITLE_ROWS]:
+    for nth, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         known: dict[str, int] = {}
         for position, cell in enumerate(row.cells):
             if name := headings.get(folded(cell)):
                 known.setdefault(name, position)
-        if key in known and len(known) > len(best):
+        if key not in known or len(known) <= len(best):
+            continue
+        # One such word may be data, as "subject" is in a list of grammar's terms.
+        is_key = folded(row.cells[known[key]]) == key
+        if len(known) > 1 or (nth <= _USUAL_TITLE_ROWS and (is_key or _are_titles(rows[:nth]))):
             header, best = row, known
     return header, best
+
+
+def _are_titles(rows: Sequence[Row]) -> bool:
+    return all(" " in row.cells[0] and not any(row.cells[1:]) for row in rows)
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Row]:

@@ -88,7 +88,9 @@ def _read_forgivingly(data: bytes, syntax: str, base: str) -> Graph:
     blank = f"{BLANK}{next(_readings)}."
 
     def name(term: Any) -> str:
-        return blank + str(term) if isinstance(term, rdflib.BNode) else str(term)
+        # rdflib lets through the halves of surrogate pairs, which nothing can store.
+        text = str(term).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return blank + text if isinstance(term, rdflib.BNode) else text
 
     class Sink(rdflib.Graph):
         """Takes statements in the file's order, which rdflib's own store would lose."""
@@ -97,7 +99,7 @@ def _read_forgivingly(data: bytes, syntax: str, base: str) -> Graph:
             subject, predicate, term = triple
             node: Node = name(term)
             if isinstance(term, rdflib.Literal):
-                node = Text(str(term), (term.language or "").lower(), str(term.datatype or ""))
+                node = Text(name(term), (term.language or "").lower(), str(term.datatype or ""))
             graph.add(name(subject), str(predicate), node)
             return self
 

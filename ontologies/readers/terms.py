@@ -1,137 +1,134 @@
-"""A plain list of terms, or a table of term, broader and synonyms."""
+"""A plain list of terms, or a table of term, broader and synonyms, read as SKOS."""
 
+import html
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from ontologies.errors import OntologyError
-from ontologies.graph import SKOS, TYPE, Graph, Text
+from ontologies.graph import OWL, SKOS, TYPE, Graph, Text
+from ontologies.readers.term_table import term_table
 from ontologies.sniff import unsupported
-from ontologies.text import Row, Table, read_table
+from ontologies.text import Row, Table
 
 NAMESPACE = "urn:term:"
 """The same for every file, so that a term keeps its IRI when its list is renamed or merged."""
 MAX_TERM_LENGTH = 300
 
-_HEADINGS = {
-    "term": "terms, label, name, concept, concepts, keyword, keywords, prefLabel, skos:prefLabel,"
-    " preferred label, preferred term, descriptor, subject, topic, heading",
-    "broader": "broader term, broader terms, broader concept, skos:broader, BT, parent, parents,"
-    " parent term, parent id, is_a, subclass of",
-    "synonyms": "synonym, altLabel, altLabels, alt labels, skos:altLabel, alternative labels,"
-    " aliases, variants, UF, used for, use for",
-    "definition": "definitions, skos:definition, description, scope note",
-    "related": "related term, related terms, skos:related, RT, see also",
-    "narrower": "narrower term, narrower terms, skos:narrower, NT, children",
-    "id": "iri, uri, identifier, class id, concept uri, code",
-    "language": "lang",
-    "obsolete": "deprecated",
-}
-_COLUMNS = {name: headings.split(", ") for name, headings in _HEADINGS.items()}
-_BY_POSITION = {"term": 0, "broader": 1, "synonyms": 2}
-_BULLET = re.compile(r"^(?:[-*•–]|\d{1,4}[.)])\s+")
-_TITLE = re.compile(
-    r".*:$|.*\b(?:terms|keywords|concepts|topics|(?:term|word) ?list|list of|exported|generated"
-    r" (?:on|by))\b",
-    re.IGNORECASE,
+_DECORATION = re.compile(
+    r"^(?:[-*•–]|\d{1,4}[.)])\s+|^```\w*$|\*\*|</?(?:b|i|em|strong)>|\x1b\[[\d;]*m|[\x00-\x08\x1b]"
 )
-_MAX_TITLE_ROWS = 3
+"""What comes along when a list is pasted from a document, a web page or a terminal."""
 
 
 def read_terms(text: str, name: str) -> Graph:
     graph = Graph()
-    table = _without_title(read_table(text, _COLUMNS), name, graph.notices)
-    columns = table.columns or _BY_POSITION
-    entries = list(_entries(table, columns, name, graph.notices))
-    if sum(_is_sentence(term) for term, _ in entries) > len(entries) / 2:
-        raise unsupported(name, "holds sentences, where a list has one term on each line")
-
-    known: dict[str, str] = {}
-    iris = []
-    for term, row in entries:
-        identifier = row.cell(columns.get("id"))
-        iris.append(iri := identifier if "://" in identifier else _iri(identifier or term))
-        known.setdefault(term.casefold(), iri)
-        if identifier:
-            known[identifier.casefold()] = iri
-        language = row.cell(columns.get("language")).lower()
-        graph.add(iri, TYPE, SKOS + "Concept")
-        graph.add(iri, SKOS + "prefLabel", Text(term, language))
-        graph.add(iri, SKOS + "definition", Text(row.cell(columns.get("definition")), language))
-        if row.cell(columns.get("obsolete")).lower() in ("true", "yes", "1"):
-            graph.add(iri, NAMESPACE + "deprecated", Text("true"))
-        for cell in _synonym_cells(row, table, columns):
-            for synonym in _values(cell):
-                graph.add(iri, SKOS + "altLabel", Text(synonym, language))
-
+    table = term_table(text, name, graph.notices)
+    entries = _entries(table, name, graph.notices)
+    terms = _Terms(graph, table)
+    iris = [terms.describe(term, row) for term, row in entries]
     for iri, (_, row) in zip(iris, entries, strict=True):
-        for tie in ("broader", "narrower", "related"):
-            cell = " ".join(row.cell(columns.get(tie)).split(" "))
-            for other in [cell] if cell.casefold() in known else _values(cell):
-                if other.casefold() not in known and "://" not in other:
-                    # People name a broader term without giving it a row of its own.
-                    known[other.casefold()] = _iri(other)
-                    graph.add(_iri(other), TYPE, SKOS + "Concept")
-                    graph.add(_iri(other), SKOS + "prefLabel", Text(other))
-                graph.add(iri, SKOS + tie, known.get(other.casefold(), other))
+        terms.tie(iri, row)
     return graph
 
 
-def _without_title(table: Table, name: str, notices: list[str]) -> Table:
-    """With no header to show where the terms start, a title has to be told by its looks."""
-    if table.header or len(table.rows) < 2:
-        return table
-    rows = table.rows
-    gaps = [i for i in range(1, len(rows)) if rows[i].line > rows[i - 1].line + 1]
-    set_apart = gaps[0] if len(gaps) == 1 and gaps[0] <= _MAX_TITLE_ROWS else 0
-    count = 0
-    if _TITLE.match(rows[0].cells[0]) and len(rows[0].cells) == 1:
-        count = set_apart if 0 < set_apart < len(rows) / 2 else 1
-    if count:
-        notices.append(
-            f"{name}, line {rows[0].line}: took {rows[0].cells[0]!r} for a title. If it is a term,"
-            " put the heading `term` on a line above it."
-        )
-    return table._replace(rows=rows[count:])
-
-
-def _entries(
-    table: Table, columns: dict[str, int], name: str, notices: list[str]
-) -> Iterator[tuple[str, Row]]:
-    for row in table.rows:
-        term = _BULLET.sub("", " ".join(row.cell(columns["term"]).split()))
+def _entries(table: Table, name: str, notices: list[str]) -> list[tuple[str, Row]]:
+    entries = [(_cleaned(row.cell(table.columns["term"])), row) for row in table.rows]
+    if not table.header and sum(_is_sentence(term) for term, _ in entries) > len(entries) / 2:
+        raise unsupported(name, "holds sentences, where a list has one term on each line")
+    for term, row in entries:
         if len(term) > MAX_TERM_LENGTH:
             raise OntologyError(
                 f"{name}, line {row.line}: a term is longer than the limit of {MAX_TERM_LENGTH}"
                 " characters. A list has one term on each line."
             )
-        if term:
-            yield term, row
-        else:
-            notices.append(f"{name}, line {row.line}: skipped a row that has no term.")
+    if lines := [row.line for term, row in entries if not term and len(row.cells) > 1]:
+        more = f", and {len(lines) - 1:,} more like it" if len(lines) > 1 else ""
+        notices.append(f"{name}, line {lines[0]}: skipped a row that has no term{more}.")
+    return [(term, row) for term, row in entries if any(map(str.isalnum, term))]
 
 
-def _synonym_cells(row: Row, table: Table, columns: dict[str, int]) -> Sequence[str]:
-    """Synonyms in the last column spill into further cells when they share its delimiter."""
-    if "synonyms" not in columns:
-        return ()
-    start = columns["synonyms"]
-    is_last = table.header is None or start == len(table.header.cells) - 1
-    return row.cells[start:] if is_last else row.cells[start : start + 1]
+class _Terms:
+    def __init__(self, graph: Graph, table: Table) -> None:
+        self._graph = graph
+        self._table = table
+        self._by_term: dict[str, str] = {}
+        self._by_id: dict[str, str] = {}
+
+    def describe(self, term: str, row: Row) -> str:
+        language = self._cell(row, "language").lower()
+        iri = self._declare(term, self._cell(row, "id"), language)
+        if definition := self._cell(row, "definition"):
+            self._graph.add(iri, SKOS + "definition", Text(definition, language))
+        if self._cell(row, "obsolete").lower() in ("true", "yes", "1"):
+            self._graph.add(iri, OWL + "deprecated", Text("true"))
+        for cell in self._synonym_cells(row):
+            for synonym in _values(cell):
+                self._graph.add(iri, SKOS + "altLabel", Text(synonym, language))
+        return iri
+
+    def tie(self, iri: str, row: Row) -> None:
+        for column in ("broader", "narrower", "related"):
+            cell = self._cell(row, column)
+            whole = _cleaned(cell)
+            for other in [whole] if whole and self._known(whole) else _values(cell):
+                # People name a broader term without giving it a row of its own.
+                target = self._known(other) or (other if "://" in other else self._declare(other))
+                self._graph.add(iri, SKOS + column, target)
+
+    def _declare(self, term: str, identifier: str = "", language: str = "") -> str:
+        iri = NAMESPACE + quote(term.replace(" ", "_"), safe="")
+        if identifier:
+            own = identifier if "://" in identifier else f"{iri}/{quote(identifier, safe='')}"
+            iri = self._by_id.setdefault(identifier, own)
+        elif not term.isupper():
+            # "Dog" repeats "dog", but "CAT" is not "cat".
+            iri = self._by_term.get(_key(term), iri)
+        self._by_term.setdefault(term if term.isupper() else _key(term), iri)
+        self._graph.add(iri, TYPE, SKOS + "Concept")
+        self._graph.add(iri, SKOS + "prefLabel", Text(term, language))
+        return iri
+
+    def _known(self, reference: str) -> str | None:
+        spellings = (reference, _key(reference), reference.upper())
+        found = (self._by_term[s] for s in spellings if s in self._by_term)
+        return self._by_id.get(reference) or next(found, None)
+
+    def _cell(self, row: Row, column: str) -> str:
+        return row.cell(self._table.columns.get(column))
+
+    def _synonym_cells(self, row: Row) -> Sequence[str]:
+        """Synonyms in the last column spill into further cells when they share its delimiter."""
+        header, start = self._table.header, self._table.columns.get("synonyms")
+        if start is None:
+            return ()
+        is_last = header is None or start == len(header.cells) - 1
+        return row.cells[start:] if is_last else row.cells[start : start + 1]
 
 
 def _values(cell: str) -> list[str]:
     """A cell's values, split at `|`, `;` or line ends, else at commas: not in `2,4-D`."""
-    parts = re.split(r"[|;\n]", cell)
+    parts = re.split(r"[|;\n]", _unescaped(cell))
     if len(parts) == 1:
-        parts = re.split(r"(?<!\d),|,(?!\d)", cell)
-    return [" ".join(part.split()) for part in parts if part.strip()]
+        parts = re.split(r"(?<!\d),|,(?!\d)", parts[0])
+    return [value for part in parts if any(map(str.isalnum, value := _cleaned(part)))]
+
+
+def _cleaned(cell: str) -> str:
+    text = _DECORATION.sub("", _unescaped(cell).strip())
+    return " ".join(unicodedata.normalize("NFC", text).split()).rstrip(",;")
+
+
+def _unescaped(cell: str) -> str:
+    """Only whole references: a browser's rules would find `&not` in "cut&notch"."""
+    return re.sub(r"&#?\w+;", lambda match: html.unescape(match[0]), cell)
+
+
+def _key(term: str) -> str:
+    return unicodedata.normalize("NFKC", term).casefold().rstrip(".")
 
 
 def _is_sentence(term: str) -> bool:
     length = len(term.split())
     return length > 12 or (length > 4 and term.endswith((".", "!", "?")))
-
-
-def _iri(term: str) -> str:
-    return NAMESPACE + quote(term.replace(" ", "_"), safe="")
