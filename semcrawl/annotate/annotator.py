@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from graphstore.model import Mention
 from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.language import language_of
-from semcrawl.annotate.matcher import Matcher
+from semcrawl.annotate.matcher import Index, Matcher
 from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.model import CONFIDENT, Hit
 from semcrawl.annotate.names import names_in, primary
@@ -29,6 +29,7 @@ class Annotator:
         tags = Counter(name.label.language for name in self._names)
         languages = dict.fromkeys(primary(tag) or "en" for tag, _ in tags.most_common())
         self._languages = sorted(languages, key=lambda language: language != "en")
+        self._indexes: Memo[str | None, Index] = Memo(lambda language: Index(self._names, language))
         self._matchers = Memo(self._matcher)
 
     def find(self, text: str) -> list[Hit]:
@@ -64,7 +65,8 @@ class Annotator:
 
     def _matcher(self, language: str) -> Matcher:
         inflects = language != "en" and language in self._languages
-        return Matcher(self._names, Reader(self._topic, language, inflects=inflects))
+        index = self._indexes[language if inflects else None]
+        return Matcher(index, Reader(self._topic, language, inflects=inflects))
 
 
 def quote(text: str, hit: Hit) -> str:

@@ -9,7 +9,8 @@ _REGULAR = (
     ("shes", "sh"), ("oes", "o"),
 )  # fmt: skip
 _CLASSICAL = (("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"), ("ses", "sis"), ("men", "man"))
-_ENDINGS = re.compile(r"(?<=..)(?:um|on|[aeiousy]|(?<=m)[ae]n)+$")
+_ENDING_LETTERS = "aeiousy"
+_LONGEST_WORD = 64
 
 # For the technical words that spaCy's list of British spellings lacks.
 _BRITISH = re.compile(
@@ -20,6 +21,7 @@ _BRITISH = re.compile(
     r"|(?P<er>(?<=met|ent|fib|lit)re(?=s?$))"
     r"|(?P<f>(?<=sul)ph)"
 )
+_MAYBE_BRITISH = re.compile("[ao]e|is[aei]|our|res?$|sulph")
 
 
 def american(word: str) -> str:
@@ -27,7 +29,7 @@ def american(word: str) -> str:
     known = lexicon()
     if word in known.american:
         return known.american[word]
-    if len(word) < 6:
+    if len(word) < 6 or not _MAYBE_BRITISH.search(word):
         return word
     respelled = _BRITISH.sub(lambda match: match.lastgroup or "", word)
     # An everyday word that the list leaves alone, such as "exercise", has but one spelling.
@@ -80,8 +82,12 @@ def bases(word: str) -> frozenset[str]:
 
 def stem(word: str) -> str:
     """A rough key: words that share one of their `bases` share it, and so do some others."""
-    word = american(word)
-    return _ENDINGS.sub("", lexicon().irregular.get(word, [_verb(word)])[0])
+    word = american(word[:_LONGEST_WORD])
+    base = lexicon().irregular.get(word, [_verb(word)])[0]
+    key = base.rstrip(_ENDING_LETTERS)
+    while key.endswith(("um", "on", "man", "men")):
+        key = key[:-2].rstrip(_ENDING_LETTERS)
+    return base[: max(2, len(key))]
 
 
 def foreign_lemma(word: str, language: str) -> str:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from semcrawl.annotate.inflection import foreign_lemma, stem
 from semcrawl.annotate.memo import Memo
@@ -36,46 +36,30 @@ class Match(NamedTuple):
     wording: Wording
 
 
-class Matcher:
-    """The labels, ready to be found in texts of one language."""
+class Index:
+    """The labels by their stems, which are English ones unless another language is given."""
 
-    def __init__(self, names: Sequence[Name], reader: Reader) -> None:
-        self._language = reader.language if reader.inflects else None
+    def __init__(self, names: Sequence[Name], language: str | None) -> None:
+        self._language = language
         self._alphabet: dict[str, str] = {}
-        spell = Memo(self._new_letter).__getitem__
+        spell = Memo(self._new_letter, limit=_CHARACTERS).__getitem__
         by_pattern: dict[str, list[Name]] = defaultdict(list)
         for name in names:
             if pattern := "".join(map(spell, split(name.text))):
                 by_pattern[pattern].append(name)
-        self._automaton = AhoCorasick(by_pattern, store_patterns=False)
-        self._letters = WordCodes(lambda word: ord(self._alphabet.get(self._stem(word), _NO_STEM)))
-        groups = list(by_pattern.values())
-        self._wordings: Memo[tuple[int, str], Wording | None] = Memo(
-            lambda key: reader.read(key[1], groups[key[0]])
+        self.groups = list(by_pattern.values())
+        """The names that have the same stems."""
+        self._automaton = AhoCorasick(
+            by_pattern, store_patterns=False, implementation=Implementation.ContiguousNFA
         )
+        self._letters = WordCodes(lambda word: ord(self._alphabet.get(self._stem(word), _NO_STEM)))
 
-    def find(self, text: str, tokens: Tokens) -> Iterator[Match]:
-        """The leftmost, longest matches, which do not overlap."""
-        letters = self._letters.spell(tokens)
-        found = self._automaton.find_matches_as_indexes(letters, overlapping=True)
-        found.sort(key=lambda match: (match[1], -match[2]))
-        starts, ends = memoryview(tokens.starts), memoryview(tokens.ends)
-        covered = 0
-        for pattern, first, stop in found:
-            if first < covered:
-                continue
-            start, end = starts[first], ends[stop - 1]
-            written = text[start:end]
-            wording = self._wordings[pattern, written]
-            if wording is None or ("\n" in written and not _is_wrapped(text, start, end)):
-                continue
-            if wording.suffixes:
-                suffix = _suffix(text, end)
-                if not (wording := wording.suffixes.get(suffix)):
-                    continue
-                end += len(suffix)
-            covered = stop
-            yield Match(first, stop, start, end, wording)
+    def search(self, tokens: Tokens) -> list[tuple[int, int, int]]:
+        """(group, first word, stop) wherever a group's stems occur: leftmost, then longest."""
+        found = self._automaton.find_matches_as_indexes(
+            self._letters.spell(tokens), overlapping=True
+        )
+        return sorted(found, key=lambda match: (match[1], -match[2]))
 
     def _stem(self, written: str) -> str:
         word = fold(written)
@@ -86,6 +70,36 @@ class Matcher:
         code = 1 + len(self._alphabet) % _CHARACTERS
         code += len(_SURROGATES) * (code >= _SURROGATES.start)
         return self._alphabet.setdefault(self._stem(word), chr(code))
+
+
+class Matcher:
+    """Finds the labels in texts of one language."""
+
+    def __init__(self, index: Index, reader: Reader) -> None:
+        self._index = index
+        self._wordings: Memo[tuple[int, str], Wording | None] = Memo(
+            lambda key: reader.read(key[1], index.groups[key[0]])
+        )
+
+    def find(self, text: str, tokens: Tokens) -> Iterator[Match]:
+        """The leftmost, longest matches, which do not overlap."""
+        starts, ends = memoryview(tokens.starts), memoryview(tokens.ends)
+        covered = 0
+        for group, first, stop in self._index.search(tokens):
+            if first < covered:
+                continue
+            start, end = starts[first], ends[stop - 1]
+            written = text[start:end]
+            wording = self._wordings[group, written]
+            if wording is None or ("\n" in written and not _is_wrapped(text, start, end)):
+                continue
+            if wording.suffixes:
+                suffix = _suffix(text, end)
+                if not (wording := wording.suffixes.get(suffix)):
+                    continue
+                end += len(suffix)
+            covered = stop
+            yield Match(first, stop, start, end, wording)
 
 
 def _suffix(text: str, end: int) -> str:

@@ -52,5 +52,11 @@ def test_hits_are_ordered_and_never_depend_on_earlier_texts(annotator, text):
     assert all(mention.evidence in text for mention in annotator.mentions(text, hits))
 
 
+@pytest.mark.parametrize("piece", ["ae", "on", "-\n", "e\u0301"])
+def test_an_endless_word_does_not_hide_what_follows(annotator, piece):
+    text = piece * 200_000 + "x heron"
+    assert [text[hit.start : hit.end] for hit in annotator.find(text)] == ["heron"]
+
+
 def test_a_topic_without_usable_labels_finds_nothing():
     assert Annotator(topic_of("?", " ")).find("Anything at all?") == []
