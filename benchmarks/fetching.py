@@ -64,7 +64,9 @@ async def compare(sites):
     fetcher = open_fetcher(FetchSettings(delay=0), trusted=sites)
     our_time = await milliseconds_each(ours, sites)
     await fetcher.close()
-    limits = httpx.Limits(max_connections=None, max_keepalive_connections=None)
+    limits = httpx.Limits(
+        max_connections=None, max_keepalive_connections=None, keepalive_expiry=None
+    )
     async with httpx.AsyncClient(limits=limits, timeout=None, trust_env=False) as client:
         peer_time = await milliseconds_each(peer, sites)
     print(f"{len(sites):5}{our_time:13.2f}{peer_time:10.2f}{our_time / peer_time:7.2f}", flush=True)

@@ -1,4 +1,4 @@
-"""Connections: httpx's transport on aiohttp's pool, which costs a quarter of its own."""
+"""Connections: httpx's transport on aiohttp's pool, whose cost does not grow with its size."""
 
 import asyncio
 import socket
@@ -12,6 +12,7 @@ import aiohttp
 import certifi
 import httpx
 from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.client_proto import ResponseHandler
 from httpx_aiohttp import AiohttpTransport
 
 from semcrawl.errors import InputError
@@ -116,7 +117,8 @@ class Transports:
             middlewares=(_capitalise,),
         )
         # aiohttp has no public switch for either. Its own retry would not wait the host's delay.
-        connector._factory = partial(LenientHandler, loop=asyncio.get_running_loop())
+        loop = asyncio.get_running_loop()
+        connector._factory = partial[ResponseHandler](LenientHandler, loop=loop)
         session._retry_connection = False
         return session
 
