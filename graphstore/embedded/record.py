@@ -92,3 +92,11 @@ class Record:
             raise StoreError(
                 f"Cannot use {self.path}: {_ADVICE.get(primary_code, error)}."
             ) from error
+
+
+def version_of(db: sqlite3.Connection) -> tuple[int, int]:
+    """The graph's revision, and how many pages have been visited."""
+    [(revision, visited)] = db.execute(
+        "SELECT revision, (SELECT count(*) FROM page WHERE seq IS NOT NULL) FROM crawl"
+    )
+    return revision, visited

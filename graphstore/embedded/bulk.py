@@ -1,0 +1,114 @@
+"""Loads a new Ladybug database from the record."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+
+import ladybug
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from graphstore import schema
+from graphstore.catalogue import FIELDS
+from graphstore.rows import Row
+
+ROWS_PER_GROUP = 2048
+BYTES_PER_FILE = 64_000_000
+"""Ladybug holds all that it loads from one file in memory."""
+
+_ARROW = {
+    schema.TEXT: pa.string(),
+    schema.INTEGER: pa.int64(),
+    schema.FLOAT: pa.float64(),
+    schema.BOOLEAN: pa.bool_(),
+    schema.TEXTS: pa.list_(pa.string()),
+    schema.INTEGERS: pa.list_(pa.int64()),
+}
+
+
+def load(record: sqlite3.Connection, target: ladybug.Connection, scratch: Path) -> None:
+    """Create and fill every table. Rows pass through a Parquet file at `scratch`."""
+
+    def copy(table: str, types: Iterable[str], rows: Iterable[Row], options: str = "") -> None:
+        path = scratch.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+        for _ in _write_files(scratch, list(types), iter(rows)):
+            target.execute(f"COPY `{table}` FROM '{path}' {options}")
+
+    for label, properties in schema.NODES.items():
+        columns = {"_key": schema.INTEGER, "crawl": schema.TEXT, **properties}
+        declared = ", ".join([*_declare(columns), "PRIMARY KEY (_key)"])
+        target.execute(f"CREATE NODE TABLE `{label}` ({declared})")
+        copy(label, columns.values(), _nodes(record, label))
+    for name, edge in schema.EDGES.items():
+        columns = dict(edge.properties)
+        ends = [f"FROM `{source}` TO `{edge.target}`" for source in edge.sources]
+        target.execute(f"CREATE REL TABLE `{name}` ({', '.join(ends + _declare(columns))})")
+        for source in edge.sources:
+            types = [schema.INTEGER, schema.INTEGER, *columns.values()]
+            options = f"(from='{source}', to='{edge.target}')"
+            copy(name, types, _edges(record, name, source), options)
+
+
+def _declare(columns: Mapping[str, str]) -> list[str]:
+    return [f"`{name}` {kind}" for name, kind in columns.items()]
+
+
+def _write_files(path: Path, types: list[str], rows: Iterator[Row]) -> Iterator[None]:
+    """Write the rows to `path`, pausing each time that it is full."""
+    layout = pa.schema([(f"c{at}", _ARROW[kind]) for at, kind in enumerate(types)])
+    group = list(islice(rows, ROWS_PER_GROUP))
+    while group:
+        size = 0
+        with pq.ParquetWriter(path, layout, compression="none", use_dictionary=False) as writer:
+            while group and size < BYTES_PER_FILE:
+                columns = [
+                    pa.array(values).cast(field.type)
+                    for values, field in zip(zip(*group, strict=True), layout, strict=True)
+                ]
+                table = pa.Table.from_arrays(columns, schema=layout)
+                writer.write_table(table)
+                size += table.nbytes
+                group = list(islice(rows, ROWS_PER_GROUP))
+        yield
+
+
+def _nodes(record: sqlite3.Connection, label: str) -> Iterable[Row]:
+    [(crawl,)] = record.execute("SELECT properties FROM crawl")
+    name, names = json.loads(crawl)["name"], schema.NODES[label]
+    if label == "Page":
+        return record.execute(
+            f"SELECT id, ?, {', '.join(names)} FROM page LEFT JOIN content ON content.page = id",
+            [name],
+        )
+    found = (
+        [(0, crawl)]
+        if label == "Crawl"
+        else record.execute(
+            "SELECT id, properties FROM node WHERE label = ? ORDER BY position", [label]
+        )
+    )
+    return ((id_, name, *map(json.loads(text).get, names)) for id_, text in found)
+
+
+def _edges(record: sqlite3.Connection, edge_type: str, source: str) -> Iterable[Row]:
+    match edge_type:
+        case "LINKS_TO":
+            return record.execute("SELECT source, target, anchor, score FROM link")
+        case "REDIRECTS_TO" | "DUPLICATE_OF":
+            column = edge_type.lower()
+            return record.execute(f"SELECT page, {column} FROM content WHERE {column} IS NOT NULL")
+        case "MENTIONS":
+            found = record.execute(
+                """SELECT page, concept, json_array_length(starts), weight, evidence, starts, ends
+                FROM mention"""
+            )
+            return ((*head, json.loads(starts), json.loads(ends)) for *head, starts, ends in found)
+    incoming = edge_type not in FIELDS[source]
+    ends = "other, node" if incoming else "node, other"
+    weight = ", weight" if schema.EDGES[edge_type].properties else ""
+    return record.execute(
+        f"SELECT {ends}{weight} FROM edge JOIN node ON id = node WHERE type = ? AND label = ?",
+        [edge_type, schema.EDGES[edge_type].target if incoming else source],
+    )

@@ -1,0 +1,100 @@
+"""Answers a user's query on the server."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any
+
+from neo4j import Query, Session
+from neo4j.exceptions import Neo4jError
+from neo4j.graph import Node, Path, Relationship
+from neo4j.time import Date, DateTime, Duration, Time
+
+from graphstore.cypher import READ_ONLY, bound, checked, text_of, timed_out
+from graphstore.errors import QueryError
+from graphstore.model import Answer
+from graphstore.neo4j.server import Server, rows_of
+
+# By name, because a procedure's mode does not tell: `apoc.load.json` is READ, and fetches URLs.
+HARMLESS = (
+    *("db.labels", "db.relationshiptypes", "db.propertykeys", "db.info", "db.ping", "db.schema.*"),
+    *("db.index.*.query*", "db.index.fulltext.listavailableanalyzers", "db.namefromelementid"),
+    *("db.awaitindex", "db.awaitindexes", "dbms.components", "dbms.info", "dbms.showcurrentuser"),
+    *("date.*", "datetime.*", "localdatetime.*", "localtime.*", "time.*", "duration.*"),
+    *("point.*", "vector.*"),
+    *("apoc.agg.*", "apoc.coll.*", "apoc.map.*", "apoc.math.*", "apoc.path.*", "apoc.text.*"),
+    *("apoc.convert.from*", "apoc.convert.to*", "apoc.meta.schema", "apoc.meta.stats"),
+)
+
+_OUR_MARKS = {"_key", "_at"}
+
+
+def answer(server: Server, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
+    tokens = checked(cypher, lambda name: any(fnmatchcase(name, known) for known in HARMLESS))
+    text, values = text_of(tokens), bound(tokens, parameters)
+
+    def ask(session: Session) -> Answer:
+        try:
+            _check_plan(session, text, values, timeout)
+            result = session.run(Query(text, timeout=timeout), values)
+            columns = list(result.keys())
+            rows = [dict(zip(columns, map(plain, row), strict=True)) for row in rows_of(result)]
+        except Neo4jError as error:
+            code = error.code or ""
+            if "TimedOut" in code:
+                raise timed_out(timeout) from error
+            if ".Statement." in code or ".Procedure." in code or "Memory" in code:
+                raise QueryError(f"Neo4j refused the query: {error.message}") from error
+            raise
+        return Answer(columns, rows)
+
+    return server.retry(ask, read_only=True)
+
+
+def _check_plan(session: Session, text: str, values: dict[str, Any], timeout: float) -> None:
+    """Have the server say what the query would do, in case it reads Cypher better than we do."""
+    try:
+        summary = session.run(Query(f"EXPLAIN {text}", timeout=timeout), values).consume()
+    except Neo4jError as error:
+        if (error.code or "").endswith("SyntaxError"):
+            # What cannot be planned cannot run, and this error has the user's text and columns.
+            session.run(Query(text, timeout=timeout), values).consume()
+        raise
+    loads = any(name.startswith("LoadCSV") for name in _operators(summary.plan or {}))
+    if loads or summary.query_type in ("w", "rw"):
+        raise QueryError(f"{READ_ONLY}, and this one would do more.")
+
+
+def _operators(plan: Mapping[str, Any]) -> Iterator[str]:
+    yield plan.get("operatorType", "")
+    for child in plan.get("children", ()):
+        yield from _operators(child)
+
+
+def plain(value: Any) -> Any:
+    """A value as docs/graph.md says that queries return it."""
+    match value:
+        case Node():
+            return plain(dict(value))
+        case Relationship():
+            return {"type": value.type, **plain(dict(value))}
+        case Path():
+            steps = zip(value.relationships, value.nodes[1:], strict=True)
+            return [plain(value.start_node), *(plain(part) for step in steps for part in step)]
+        case dict():
+            ours = not _OUR_MARKS.isdisjoint(value)
+            return {
+                name: plain(item)
+                for name, item in sorted(value.items())
+                if not (ours and name.startswith("_"))
+            }
+        case Date() | Time() | DateTime():
+            return value.to_native().isoformat()
+        case Duration():
+            return value.iso_format()
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case bytes():
+            return value.hex()
+        case None | str() | int() | float():
+            return value
+    return str(value)

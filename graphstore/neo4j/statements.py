@@ -1,0 +1,293 @@
+"""The Cypher that keeps a crawl.
+
+Our nodes have the label `Semcrawl` beside their own, and are only ever found through its indexes,
+so a user's `Page` is never met. Properties that start with an underscore are bookkeeping:
+
+    _key     a hash of the crawl, the label and the URL or id, which may be too long to index
+    _shelf   the same for all the nodes that have one label in one crawl
+    _host    the same for all the pages of one host in one crawl
+    _rank    minus the priority, and only while a page is queued and unclaimed, so that the
+             indexes on it hold just the frontier, in the order that it is taken
+    _claim   the page's shelf, then a token of the call that claimed it
+    _at      an edge's position. An edge without one is a user's
+
+Every lookup names its index: a plan that is cached while the graph is small must suit a large one.
+"""
+
+from collections.abc import Iterable
+
+from graphstore import rows, schema
+from graphstore.values import UNIT
+
+LABEL = "Semcrawl"
+
+INDEXES = {
+    "semcrawl_key": "CONSTRAINT {} IF NOT EXISTS FOR (n:Semcrawl) REQUIRE n._key IS UNIQUE",
+    **{
+        f"semcrawl_{name}": f"INDEX {{}} IF NOT EXISTS FOR (n:Semcrawl) ON ({properties})"
+        for name, properties in [
+            ("host_frontier", "n._host, n._rank, n._order"),
+            ("frontier", "n._shelf, n._rank, n._order"),
+            ("order", "n._shelf, n._order"),
+            ("seq", "n._shelf, n.seq"),
+            ("claim", "n._claim"),
+        ]
+    },
+}
+
+
+def _property(field: str) -> str:
+    return f"p.{field}" if field in schema.NODES["Page"] else f"p._{field}"
+
+
+def _values(fields: Iterable[str]) -> str:
+    return ", ".join(map(_property, fields))
+
+
+def _assign(fields: Iterable[str], row: str, but: tuple[str, ...] = ()) -> str:
+    return ", ".join(
+        f"{_property(field)} = {row}[{at}]" for at, field in enumerate(fields) if field not in but
+    )
+
+
+def _units(number: str) -> str:
+    return f"toInteger(coalesce({number}, 0) * {UNIT} + 0.5)"
+
+
+def _find(variable: str, key: str) -> str:
+    return f"MATCH ({variable}:Semcrawl {{_key: {key}}}) USING INDEX {variable}:Semcrawl(_key)"
+
+
+def _shelved(position: str = "_order") -> str:
+    return f"""MATCH (p:Semcrawl) USING INDEX p:Semcrawl(_shelf, {position})
+    WHERE p._shelf = $shelf AND p.{position} IS NOT NULL"""
+
+
+_ENTRY = _values(rows.ENTRY + rows.INLINKS)
+_RANK = "p._rank = CASE WHEN p.state = 'queued' AND p._claim IS NULL THEN 0.0 - p.priority END"
+
+# The crawl
+
+FIND_CRAWL = f"{_find('c', '$key')} RETURN c._scope, c.id, c.format_version"
+CREATE_CRAWL = """
+MERGE (c:Semcrawl {_key: $key}) ON CREATE SET c:Crawl, c += $properties, c._scope = $scope
+RETURN c._scope
+"""
+_CRAWL = f"{_find('c', '$key')} WHERE c._scope = $scope"
+READ_CRAWL = f"{_CRAWL} RETURN [name IN $names | c[name]]"
+READ_MEMOS = f"{_CRAWL} RETURN [name IN keys(c) WHERE name STARTS WITH $prefix | [name, c[name]]]"
+LOCK_CRAWL = f"{_CRAWL} SET c._scope = $scope, c += $properties RETURN true"
+"""Every write starts here. Writers of one crawl take turns, so none can deadlock another."""
+COUNT_STEERING = f"""
+{_CRAWL} SET c += {{`_memo:steered`: toString(toInteger(coalesce(c.`_memo:steered`, '0')) + 1)}}
+"""
+DELETE_EDGES = f"{_shelved()} CALL (p) {{ MATCH (p)-[e]->() DELETE e }} IN TRANSACTIONS OF 250 ROWS"
+DELETE_NODES = f"{_shelved()} CALL (p) {{ DETACH DELETE p }} IN TRANSACTIONS OF 2000 ROWS"
+DELETE_CRAWL = f"{_CRAWL} DETACH DELETE c"
+
+# The frontier
+
+
+def _best(group: str, value: str, limit: str) -> str:
+    return f"""MATCH (p:Semcrawl) USING INDEX p:Semcrawl({group}, _rank, _order)
+    WHERE p.{group} = {value} AND p._rank IS NOT NULL AND p._order IS NOT NULL
+    WITH p ORDER BY p.{group}, p._rank, p._order LIMIT {limit}"""
+
+
+HOSTS = """
+MATCH (p:Semcrawl) USING INDEX p:Semcrawl(_shelf, _rank, _order)
+WHERE p._shelf = $shelf AND p._rank IS NOT NULL AND p._order IS NOT NULL
+RETURN DISTINCT p.host
+"""
+HEADS = f"""
+UNWIND $hosts AS host
+CALL (host) {{ {_best("_host", "host", "1")} RETURN p }}
+RETURN host, p.priority, p._order, p._pinned
+"""
+CLAIM = f"""
+UNWIND $wanted AS wanted
+WITH wanted[0] AS host, wanted[1] AS count
+CALL (host) {{ {_best("_host", "host", "$most")} RETURN collect(p) AS best }}
+UNWIND best[..count] AS p
+SET p._claim = $claim, p._rank = null
+RETURN {_ENTRY}
+"""
+RELEASE_CLAIMS = f"""
+MATCH (p:Semcrawl) USING INDEX p:Semcrawl(_claim) WHERE p._claim STARTS WITH $claim
+SET p._claim = null SET {_RANK}
+"""
+RELEASE = f"UNWIND $rows AS key {_find('p', 'key')} SET p._claim = null SET {_RANK}"
+ENTRIES = f"UNWIND $rows AS key {_find('p', 'key')} RETURN collect([key, {_ENTRY}])"
+BEST = f"{_best('_shelf', '$shelf', '$limit')} RETURN {_ENTRY}"
+QUEUED_AFTER = f"""
+{_shelved()} AND p._order > $after AND p._rank + 0 IS NOT NULL
+WITH p ORDER BY p._shelf, p._order LIMIT $limit RETURN {_ENTRY}
+"""
+STEER = f"""
+UNWIND $rows AS row {_find("p", "row[0]")} WHERE p.state = 'queued' OR p._steered
+SET p._steered = true, p._pinned = true, p.priority = coalesce(row[1], p.priority),
+    p.state = CASE WHEN row[1] IS NULL THEN 'skipped' ELSE 'queued' END,
+    p.reason = CASE WHEN row[1] IS NULL THEN $reason END
+SET {_RANK}
+RETURN count(p)
+"""
+STEERED = f"""
+{_shelved()} AND p._steered
+RETURN p.url, CASE p.state WHEN 'queued' THEN p.priority END ORDER BY p._order
+"""
+
+# A commit, in the order that its statements run
+
+_MERGE_PAGE = """MERGE (p:Semcrawl {_key: key})
+ON CREATE SET p:Page, p.crawl = $crawl, p.url = entry[0], p._shelf = $shelf, p._order = entry[2],
+    p._in_pages = 0, p._in_relevance = 0, p._in_score = 0, p._in_best = 0.0"""
+
+PUT_ENTRIES = f"""
+UNWIND $rows AS row WITH row[0] AS key, row[1] AS host, row[2] AS entry
+{_MERGE_PAGE}
+WITH p, host, entry WHERE coalesce(p.state, 'queued') IN ['queued', 'skipped'] AND p._steered IS NULL
+SET p._host = host, {_assign(rows.ENTRY, "entry", but=("url", "order"))}
+SET {_RANK}
+"""
+PUT_PAGES = f"""
+UNWIND $rows AS row WITH row[0] AS key, row[1] AS host, row[2] AS entry, row[3] AS content
+{_MERGE_PAGE}
+WITH p, host, entry, content, {_units("content[1]")} - {_units("p.relevance")} AS change
+SET p._host = host, p._claim = null, p._steered = null,
+    {_assign(rows.ENTRY, "entry", but=("url",))}, {_assign(rows.CONTENT, "content")}
+SET {_RANK}
+WITH p, change WHERE EXISTS {{ (p)-->() }}
+RETURN p._key, change
+"""
+"""Returns the pages that already have edges, each with the change in its relevance."""
+CLEAR_PAGES = f"""
+UNWIND $rows AS row {_find("p", "row[0]")}
+CALL (p) {{
+    MATCH (p)-[e:MENTIONS|REDIRECTS_TO|DUPLICATE_OF]->() WHERE e._at IS NOT NULL DELETE e
+}}
+MATCH (p)-[link:LINKS_TO]->(target) WHERE link._at IS NOT NULL
+WITH target, sum(row[1]) AS change
+SET target._in_relevance = target._in_relevance + change
+"""
+PUT_MENTIONS = f"""
+UNWIND $rows AS row {_find("p", "row[0]")}
+UNWIND range(0, size(row[1]) - 1) AS at WITH p, at, row[1][at] AS m
+{_find("concept", "m[0]")}
+CREATE (p)-[:MENTIONS {{
+    count: size(m[3]), weight: m[1], evidence: m[2], starts: m[3], ends: m[4], _at: at
+}}]->(concept)
+"""
+REMOVE_LINKS = f"""
+UNWIND $rows AS key {_find("p", "key")}
+MATCH (p)-[link:LINKS_TO]->(target) WHERE link._at IS NOT NULL
+WITH link, target, link.score AS score, {_units("p.relevance")} AS relevance
+DELETE link
+WITH target, count(*) AS pages, sum(relevance) AS relevance, sum({_units("score")}) AS total,
+    max(score) AS best
+SET target._in_pages = target._in_pages - pages,
+    target._in_relevance = target._in_relevance - relevance,
+    target._in_score = target._in_score - total
+WITH target, best WHERE best >= target._in_best AND best > 0
+RETURN target._key, best
+"""
+"""Returns the targets that may have lost their best link, each with its score."""
+PUT_LINKS = f"""
+UNWIND $rows AS row {_find("p", "row[0]")}
+WITH p, row, {_units("p.relevance")} AS relevance
+UNWIND range(0, size(row[1]) - 1) AS at WITH p, relevance, at, row[1][at] AS link
+{_find("target", "link[0]")}
+CREATE (p)-[:LINKS_TO {{anchor: link[1], score: link[2], _at: at}}]->(target)
+WITH target, count(*) AS pages, sum(relevance) AS relevance, sum({_units("link[2]")}) AS total,
+    max(link[2]) AS best
+SET target._in_pages = target._in_pages + pages,
+    target._in_relevance = target._in_relevance + relevance,
+    target._in_score = target._in_score + total,
+    target._in_best = CASE WHEN best > target._in_best THEN best ELSE target._in_best END
+"""
+FIND_BEST_LINKS = f"""
+UNWIND $rows AS key {_find("p", "key")}
+CALL (p) {{
+    MATCH (p)<-[link:LINKS_TO]-() WHERE link._at IS NOT NULL AND link.score > 0
+    RETURN max(link.score) AS best
+}}
+SET p._in_best = coalesce(best, 0.0)
+"""
+
+
+def put_edges(edge_type: str, *, incoming: bool = False) -> str:
+    """For rows of a node's key, the other end's key, a position and a weight."""
+    edge = f"[e:{edge_type} {{_at: row[2]}}]"
+    return f"""UNWIND $rows AS row {_find("p", "row[0]")} WITH p, row {_find("other", "row[1]")}
+    MERGE (p){f"<-{edge}-" if incoming else f"-{edge}->"}(other) SET e.weight = row[3]"""
+
+
+# Reading pages
+
+COUNTS = f"""
+{_shelved()}
+RETURN p.state, split(p.reason, ':')[0], count(*), count(CASE WHEN p.relevant THEN 1 END)
+"""
+PAGES = f"""
+UNWIND $rows AS key {_find("p", "key")}
+RETURN [{_ENTRY}],
+    [{_values(rows.CONTENT).replace("p.text", "CASE WHEN $text THEN p.text END")}],
+    COLLECT {{
+        MATCH (p)-[m:MENTIONS]->(c) WHERE m._at IS NOT NULL
+        RETURN [c.iri, m.weight, m.evidence, m.starts, m.ends] ORDER BY m._at
+    }},
+    head([(p)-[e:REDIRECTS_TO]->(other) WHERE e._at IS NOT NULL | other.url]),
+    head([(p)-[e:DUPLICATE_OF]->(other) WHERE e._at IS NOT NULL | other.url])
+"""
+PAGE_FILTER = """
+($states IS NULL OR p.state IN $states) AND ($relevance IS NULL OR p.relevance >= $relevance)
+AND ($iris IS NULL OR any(
+    iri IN [(p)-[m:MENTIONS]->(c) WHERE m._at IS NOT NULL | c.iri] WHERE iri IN $iris
+))
+"""
+HAS_LINKS = "EXISTS { (p)-[:LINKS_TO]->() }"
+_LINKS = """link._at IS NOT NULL
+RETURN s.url, t.url, link.anchor, link.score
+ORDER BY s.seq IS NULL, coalesce(s.seq, s._order), s.url, link._at"""
+LINKS_FROM = f"""
+UNWIND $rows AS key {_find("s", "key")} MATCH (s)-[link:LINKS_TO]->(t) WHERE {_LINKS}
+"""
+LINKS_TO = f"{_find('t', '$key')} MATCH (t)<-[link:LINKS_TO]-(s) WHERE {_LINKS}"
+
+
+def walk(position: str, condition: str) -> str:
+    """The next pages by `seq`, or the next of those that have none by `_order`."""
+    return f"""{_shelved(position)} AND p.{position} >= $position
+    AND (p.{position} > $position OR p.url > $url) AND {condition}
+    {"" if position == "seq" else "AND p.seq IS NULL"}
+    WITH p ORDER BY p._shelf, p.{position}, p.url LIMIT $limit
+    RETURN p._key, p.{position}, p.url"""
+
+
+# Concepts, the lattice and the registry
+
+KEYS = f"{_shelved()} RETURN p._key"
+REMOVE_NODES = f"UNWIND $rows AS key {_find('p', 'key')} DETACH DELETE p"
+
+
+def _own_edges(types: Iterable[str]) -> str:
+    """An agent's edges belong to the collections that list it."""
+    names = "|".join(types)
+    return f"(p)-[e:{names}]-(other) WHERE e._at IS NOT NULL AND (startNode(e) = p XOR e:RUNS)"
+
+
+def put_nodes(label: str) -> str:
+    return f"""UNWIND $rows AS row
+    MERGE (p:Semcrawl {{_key: row._key}}) ON CREATE SET p:{label} SET p += row"""
+
+
+def remove_edges(types: Iterable[str]) -> str:
+    return f"UNWIND $rows AS key {_find('p', 'key')} MATCH {_own_edges(types)} DELETE e"
+
+
+def read_nodes(types: Iterable[str]) -> str:
+    edges = f"""COLLECT {{
+        MATCH {_own_edges(types)}
+        RETURN [type(e), coalesce(other._name, other.url), e.weight] ORDER BY e._at
+    }}"""
+    return f"""{_shelved()} AND p._order >= $start WITH p ORDER BY p._shelf, p._order LIMIT $limit
+    RETURN p._order, p._name, properties(p), {edges if types else "[]"}"""

@@ -1,0 +1,297 @@
+"""The `Store` on a Neo4j server."""
+
+import json
+import secrets
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from neo4j import Session, Transaction
+from neo4j.exceptions import ClientError
+
+from graphstore import rows, schema
+from graphstore.catalogue import FIELDS, Catalogue, Edge, Node, fields_of, properties_of
+from graphstore.errors import MissingCrawl, StoreRefusal
+from graphstore.migrations import migrate
+from graphstore.model import Answer, Batch, Counts, CrawlInfo, Entry, Head, Link, Page, State
+from graphstore.neo4j import statements
+from graphstore.neo4j.keys import Keys, crawl_key
+from graphstore.neo4j.query import answer
+from graphstore.neo4j.server import Server, rows_of
+from graphstore.neo4j.writes import Step, replacement, write_batch
+from graphstore.values import clean, finite, to_json
+
+T = TypeVar("T")
+
+CHUNK = 250
+"""How many nodes are read at a time."""
+ROWS_PER_TRANSACTION = 100_000
+"""More than this may not fit in a small server's heap."""
+MEMO = "_memo:"
+"""Memos are properties of the `Crawl` node, so that `MATCH (n)` meets no node outside the model."""
+
+MIGRATIONS: dict[int, Callable[["Neo4jStore"], None]] = {}
+"""By the format that each one reads. See `graphstore.migrations`."""
+
+
+class Neo4jStore(Catalogue):
+    """See `graphstore.protocol.Store` for what each method promises."""
+
+    def __init__(self, server: Server, keys: Keys) -> None:
+        self._server = server
+        self._keys = keys
+        self._shelf = keys.shelf()
+
+    @staticmethod
+    def check(uri: str, name: str) -> None:
+        with closing(Server(uri)) as server:
+            if server.run(statements.FIND_CRAWL, key=crawl_key(name)):
+                raise _name_taken(uri, name)
+
+    @classmethod
+    def create(cls, uri: str, info: CrawlInfo) -> Self:
+        keys = Keys(clean(info.name), secrets.token_hex(16))
+        properties = {**properties_of("Crawl", info), "crawl": keys.name}
+        with _closed_on_error(Server(uri)) as server:
+            server.retry(_create_indexes)
+            [[scope]] = server.run(statements.CREATE_CRAWL, **keys.crawl, properties=properties)
+            if scope != keys.scope:
+                raise _name_taken(uri, info.name)
+            return cls(server, keys)
+
+    @classmethod
+    def open(cls, uri: str, name: str, crawl_id: str) -> Self:
+        with _closed_on_error(Server(uri)) as server:
+            found = server.run(statements.FIND_CRAWL, key=crawl_key(name))
+            if not found:
+                raise _missing(uri, name)
+            [[scope, stored_id, version]] = found
+            if stored_id != crawl_id:
+                raise MissingCrawl(
+                    f"In Neo4j at {uri}, the name {name!r} now belongs to a different crawl. "
+                    "This one was deleted there, or is in another database: check NEO4J_DATABASE."
+                )
+            store = cls(server, Keys(clean(name), scope))
+            migrate(store, version, MIGRATIONS, f"The crawl {name!r} in Neo4j")
+            return store
+
+    def info(self) -> CrawlInfo:
+        names = list(schema.NODES["Crawl"])
+        values = self._read_crawl(statements.READ_CRAWL, names=names)
+        return CrawlInfo(**fields_of("Crawl", dict(zip(names, values, strict=True))))
+
+    def put_info(self, info: CrawlInfo) -> None:
+        self._write(lambda _: None, properties_of("Crawl", info))
+
+    def memo(self, name: str) -> Any:
+        [text] = self._read_crawl(statements.READ_CRAWL, names=[MEMO + clean(name)])
+        return None if text is None else json.loads(text)
+
+    def memos(self) -> dict[str, Any]:
+        found = sorted(self._read_crawl(statements.READ_MEMOS, prefix=MEMO))
+        return {name.removeprefix(MEMO): json.loads(text) for name, text in found}
+
+    def heads(self, hosts: Collection[str] | None = None) -> dict[str, Head]:
+        if hosts is None:
+            hosts = [host for (host,) in self._server.run(statements.HOSTS, shelf=self._shelf)]
+        names = {self._keys.host(host): host for host in sorted(hosts)}
+        found = self._server.run(statements.HEADS, hosts=list(names)) if names else []
+        return {names[key]: Head(*head) for key, *head in found}
+
+    def claim(self, wanted: Mapping[str, int]) -> list[Entry]:
+        hosts = [[self._keys.host(host), count] for host, count in wanted.items() if count > 0]
+        claim = self._shelf + secrets.token_hex(8)
+        tried = False
+
+        def take(transaction: Transaction) -> list[list[Any]]:
+            nonlocal tried
+            if tried:  # That attempt may have committed, and only its answer been lost.
+                transaction.run(statements.RELEASE_CLAIMS, claim=claim).consume()
+            tried = True
+            most = max(wanted.values())
+            return rows_of(transaction.run(statements.CLAIM, wanted=hosts, most=most, claim=claim))
+
+        return [rows.read_entry(row) for row in self._write(take)] if hosts else []
+
+    def release(self, urls: Collection[str] | None = None) -> None:
+        if urls is None:
+            self._write(lambda tx: tx.run(statements.RELEASE_CLAIMS, claim=self._shelf).consume())
+        elif urls:
+            keys = [self._keys.page(url) for url in urls]
+            self._write(lambda tx: tx.run(statements.RELEASE, rows=keys).consume())
+
+    def entries(self, urls: Collection[str]) -> dict[str, Entry]:
+        if not urls:
+            return {}
+        asked = {self._keys.page(url): url for url in urls}
+        [[found]] = self._server.run(statements.ENTRIES, rows=list(asked))
+        return {asked[key]: rows.read_entry(row) for key, *row in found}
+
+    def queued(self, limit: int, *, after: int | None = None) -> list[Entry]:
+        statement = statements.BEST if after is None else statements.QUEUED_AFTER
+        found = self._server.run(statement, shelf=self._shelf, limit=limit, after=after)
+        return [rows.read_entry(row) for row in found]
+
+    def commit(self, batch: Batch) -> None:
+        memos = {MEMO + clean(name): to_json(value) for name, value in batch.memos.items()}
+        self._write(lambda transaction: write_batch(transaction, self._keys, batch), memos)
+
+    def steer(self, priorities: Mapping[str, float | None]) -> int:
+        values = [
+            [self._keys.page(url), None if priority is None else finite(priority)]
+            for url, priority in priorities.items()
+        ]
+
+        def pin(transaction: Transaction) -> int:
+            transaction.run(statements.COUNT_STEERING, self._keys.crawl).consume()
+            result = transaction.run(statements.STEER, rows=values, reason=rows.STEERED_AWAY)
+            return int(result.value()[0])
+
+        return self._write(pin)
+
+    def steered(self) -> dict[str, float | None]:
+        return dict(self._server.run(statements.STEERED, shelf=self._shelf))
+
+    def counts(self) -> Counts:
+        return rows.read_counts(self._server.run(statements.COUNTS, shelf=self._shelf))
+
+    def page(self, url: str) -> Page | None:
+        return next(self._pages([self._keys.page(url)], text=True), None)
+
+    def pages(
+        self,
+        states: Collection[State] | None = None,
+        *,
+        concepts: Collection[str] | None = None,
+        min_relevance: float | None = None,
+        text: bool = True,
+    ) -> Iterator[Page]:
+        for keys in self._walk(
+            statements.PAGE_FILTER,
+            states=None if states is None else list(states),
+            iris=None if concepts is None else [clean(iri) for iri in concepts],
+            relevance=min_relevance,
+        ):
+            yield from self._pages(keys, text=text)
+
+    def links(self, *, source: str | None = None, target: str | None = None) -> Iterator[Link]:
+        if source is None and target is not None:
+            found = self._server.run(statements.LINKS_TO, key=self._keys.page(target))
+            yield from map(Link._make, found)
+            return
+        sources = (
+            self._walk(statements.HAS_LINKS) if source is None else [[self._keys.page(source)]]
+        )
+        for keys in sources:
+            links = map(Link._make, self._server.run(statements.LINKS_FROM, rows=keys))
+            yield from (link for link in links if clean(target) in (None, link.target))
+
+    def query(self, cypher: str, parameters: Mapping[str, Any], timeout: float) -> Answer:
+        return answer(self._server, cypher, {**parameters, "crawl": self._keys.name}, timeout)
+
+    def delete(self) -> None:
+        # The `Crawl` node goes last, so that a deletion that is cut short can be run again.
+        for statement in (statements.DELETE_EDGES, statements.DELETE_NODES):
+            for label in ("Page", *FIELDS):
+                self._server.run(statement, shelf=self._keys.shelf(label))
+        self._server.run(statements.DELETE_CRAWL, **self._keys.crawl)
+        self.close()
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _read_crawl(self, statement: str, **parameters: Any) -> Any:
+        found = self._server.run(statement, **self._keys.crawl, **parameters)
+        if not found:
+            raise _missing(self._server.uri, self._keys.name)
+        return found[0][0]
+
+    def _write(self, work: Callable[[Transaction], T], crawl: Mapping[str, Any] | None = None) -> T:
+        """Do work while holding the `Crawl` node's lock, having set these properties on it."""
+
+        def locked(transaction: Transaction) -> T:
+            lock = transaction.run(statements.LOCK_CRAWL, self._keys.crawl, properties=crawl or {})
+            if not lock.value():
+                raise _missing(self._server.uri, self._keys.name)
+            return work(transaction)
+
+        return self._server.write(locked)
+
+    def _pages(self, keys: Sequence[str], *, text: bool) -> Iterator[Page]:
+        for entry, content, mentions, *targets in self._server.run(
+            statements.PAGES, rows=keys, text=text
+        ):
+            found = tuple(map(rows.read_mention, mentions))
+            yield Page(rows.read_entry(entry), rows.read_content(content), found, *targets)
+
+    def _walk(self, condition: str, **parameters: Any) -> Iterator[list[str]]:
+        """The keys of pages by `seq`, then by `order`, with no transaction open between chunks."""
+        for by in ("seq", "_order"):
+            statement = statements.walk(by, condition)
+            position, url = -(2**63), ""
+            while found := self._server.run(
+                statement, shelf=self._shelf, position=position, url=url, limit=CHUNK, **parameters
+            ):
+                yield [row[0] for row in found]
+                _, position, url = found[-1]
+
+    def _replace_nodes(self, nodes: Mapping[str, Sequence[Node]]) -> None:
+        def run(steps: Sequence[Step], transaction: Transaction) -> None:
+            for statement, values in steps:
+                transaction.run(statement, rows=values).consume()
+
+        stored = {
+            key
+            for label in nodes
+            for (key,) in self._server.run(statements.KEYS, shelf=self._keys.shelf(label))
+        }
+        steps = replacement(self._keys, nodes, stored)
+        fits = sum(len(values) for _, values in steps) <= ROWS_PER_TRANSACTION
+        for group in [steps] if fits else [[step] for step in steps]:
+            self._write(partial(run, group))
+
+    def _read_nodes(self, label: str) -> Iterator[Node]:
+        statement, shelf, start = statements.read_nodes(FIELDS[label]), self._keys.shelf(label), 0
+        while found := self._server.run(statement, shelf=shelf, start=start, limit=10 * CHUNK):
+            for _, name, properties, edges in found:
+                yield Node(label, name, properties, [Edge(*edge) for edge in edges])
+            start = found[-1][0] + 1
+
+
+def _create_indexes(session: Session) -> None:
+    online = session.run("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE'").value("name")
+    if set(statements.INDEXES) <= set(online):
+        return
+    # `labels(n)` lists labels in the order that the database first met them: ours should be last.
+    session.run("UNWIND $labels AS l CALL db.createLabel(l)", labels=list(schema.NODES)).consume()
+    for name, definition in statements.INDEXES.items():
+        try:
+            session.run(f"CREATE {definition.format(name)}").consume()
+        except ClientError as error:
+            if not (error.code or "").endswith("AlreadyExists"):  # Another crawl was quicker.
+                raise
+        session.run("CALL db.awaitIndex($name)", name=name).consume()
+
+
+@contextmanager
+def _closed_on_error(server: Server) -> Iterator[Server]:
+    try:
+        yield server
+    except BaseException:
+        server.close()
+        raise
+
+
+def _name_taken(uri: str, name: str) -> StoreRefusal:
+    return StoreRefusal(
+        f"Neo4j at {uri} already holds a crawl named {name!r}. "
+        "Choose another --name, or delete that crawl."
+    )
+
+
+def _missing(uri: str, name: str) -> MissingCrawl:
+    return MissingCrawl(
+        f"Neo4j at {uri} holds no crawl named {name!r}. "
+        "It was deleted, or is in another database: check NEO4J_DATABASE."
+    )

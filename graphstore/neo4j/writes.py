@@ -1,0 +1,107 @@
+"""Turns a batch of pages, or a set of other nodes, into statements."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from neo4j import Transaction
+
+from graphstore import rows
+from graphstore.catalogue import FIELDS, Node, other_label
+from graphstore.model import Batch, Entry, Link, Page
+from graphstore.neo4j import statements
+from graphstore.neo4j.keys import Keys
+from graphstore.neo4j.server import rows_of
+
+Step = tuple[str, list[Any]]
+"""A statement and its `$rows`."""
+
+ROWS_PER_STEP = 5000
+
+
+def write_batch(transaction: Transaction, keys: Keys, batch: Batch) -> None:
+    """All of a batch but its memos. Doing it again changes nothing more."""
+
+    def run(statement: str, values: list[Any]) -> list[list[Any]]:
+        if not values:
+            return []
+        result = transaction.run(statement, rows=values, crawl=keys.name, shelf=keys.shelf())
+        return rows_of(result)
+
+    def located(entry: Entry) -> list[Any]:
+        return [keys.page(entry.url), keys.host(entry.host), rows.entry_row(entry)]
+
+    pages = list(batch.pages.values())
+    run(statements.PUT_ENTRIES, [located(entry) for entry in batch.entries.values()])
+    rewritten = run(
+        statements.PUT_PAGES,
+        [[*located(page.entry), rows.content_row(page.content)] for page in pages],
+    )
+    run(statements.CLEAR_PAGES, rewritten)
+    for statement, values in _page_edges(keys, pages):
+        run(statement, values)
+
+    links = {keys.page(source): _link_rows(keys, links) for source, links in batch.links.items()}
+    without_edges = {keys.page(page.entry.url) for page in pages} - {key for key, _ in rewritten}
+    lost_best = run(statements.REMOVE_LINKS, [key for key in links if key not in without_edges])
+    run(statements.PUT_LINKS, [[source, group] for source, group in links.items() if group])
+    run(statements.FIND_BEST_LINKS, _not_made_good(dict(lost_best), links))
+
+
+def _page_edges(keys: Keys, pages: Sequence[Page]) -> Iterator[Step]:
+    mentions, redirects, duplicates = [], [], []
+    for page in pages:
+        key = keys.page(page.entry.url)
+        if found := rows.mention_rows(page):
+            mentions.append([key, [[keys.node("Concept", iri), *rest] for iri, *rest in found]])
+        if page.redirects_to is not None:
+            redirects.append([key, keys.page(page.redirects_to), 0, None])
+        if page.duplicate_of is not None:
+            duplicates.append([key, keys.page(page.duplicate_of), 0, None])
+    yield statements.PUT_MENTIONS, mentions
+    yield statements.put_edges("REDIRECTS_TO"), redirects
+    yield statements.put_edges("DUPLICATE_OF"), duplicates
+
+
+def _link_rows(keys: Keys, links: Sequence[Link]) -> list[rows.Row]:
+    return [(keys.page(target), anchor, score) for target, anchor, score in rows.link_rows(links)]
+
+
+def _not_made_good(lost_best: dict[str, float], links: Mapping[str, list[rows.Row]]) -> list[str]:
+    """The targets whose best link gave way to a worse one. Only these need their links read."""
+    for group in links.values() if lost_best else ():
+        for target, _, score in group:
+            if target in lost_best and score >= lost_best[target]:
+                del lost_best[target]
+    return list(lost_best)
+
+
+def replacement(keys: Keys, nodes: Mapping[str, Sequence[Node]], stored: set[str]) -> list[Step]:
+    """The steps that put these nodes in place of those with the keys `stored`."""
+    steps: list[Step] = []
+    edges: dict[str, list[Any]] = defaultdict(list)
+    gone = set(stored)
+    for label, group in nodes.items():
+        common = {"crawl": keys.name, "_shelf": keys.shelf(label)}
+        written = []
+        for position, node in enumerate(group):
+            key = keys.node(label, node.name)
+            gone.discard(key)
+            written.append(
+                {**node.properties, **common, "_key": key, "_name": node.name, "_order": position}
+            )
+            for at, edge in enumerate(node.edges):
+                other = keys.node(other_label(label, edge.type), edge.other)
+                incoming = FIELDS[label][edge.type].incoming
+                statement = statements.put_edges(edge.type, incoming=incoming)
+                edges[statement].append([key, other, at, edge.weight])
+        if FIELDS[label]:
+            staying = [row["_key"] for row in written if row["_key"] in stored]
+            steps.append((statements.remove_edges(FIELDS[label]), staying))
+        steps.append((statements.put_nodes(label), written))
+    steps += [(statements.REMOVE_NODES, sorted(gone)), *edges.items()]
+    return [
+        (statement, values[start : start + ROWS_PER_STEP])
+        for statement, values in steps
+        for start in range(0, len(values), ROWS_PER_STEP)
+    ]
