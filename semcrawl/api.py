@@ -129,6 +129,24 @@ class Crawl:
             folder = CrawlFolder.open(self.folder)
             return run_blocking(refresh(folder, max_new, changes, on_progress))
 
+    def reannotate(self, **topic: Any) -> Status:
+        """Apply a new topic to the stored texts and the frontier, fetching no page again.
+
+        Keywords are topic settings, or `threshold`. Without any, the same files are read anew.
+        """
+        from semcrawl.engine.reannotation import reannotate
+
+        with self._opened() as (folder, store), locked(folder.path):
+            reannotate(folder, store, topic)
+        return self.status()
+
+    def move(self, store: str | None, *, name: str | None = None) -> None:
+        """Copy the graph to the Neo4j at this URI, or None for the folder, and use it there."""
+        from semcrawl.moving import move
+
+        with self._opened() as (folder, source), locked(folder.path):
+            self.name = move(folder, source, store, name).info.name
+
     def delete(self) -> None:
         """Remove the crawl's files and its nodes in Neo4j, and nothing else."""
         folder = CrawlFolder.open(self.folder)

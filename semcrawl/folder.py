@@ -127,6 +127,12 @@ def locked(path: Path, wait: float = 0.5) -> Iterator[None]:
         lock.release()
 
 
+def checked_name(name: str) -> str:
+    if not (name.strip() and name.isprintable() and len(name) <= 200):
+        raise InputError(f"{name!r} can't name a crawl. Give --name 1 to 200 printable characters.")
+    return name
+
+
 def check_vacant(path: Path) -> None:
     """Refuse to start a crawl where one is, or among other files."""
     if (path / MANIFEST).exists():

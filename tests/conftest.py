@@ -1,10 +1,13 @@
 """Fixtures that every test may use."""
 
 import os
+import uuid
 from pathlib import Path
 
 import pytest
 
+import semcrawl
+from tests.support.crawls import BIRDS
 from tests.support.web import Site
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,3 +51,20 @@ def serve():
     yield start
     for site in sites:
         site.close()
+
+
+@pytest.fixture
+def out(tmp_path):
+    """A folder for a crawl, whose name no other crawl in the shared Neo4j has."""
+    return tmp_path / f"crawl-{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture
+def crawl(out):
+    """Crawls for the example thesaurus, with no delay and no model."""
+
+    def run(*seeds, **settings):
+        defaults = {"out": out, "ontology": BIRDS, "delay": 0, "embeddings": False}
+        return semcrawl.crawl(seeds, **defaults | settings)
+
+    return run

@@ -87,6 +87,7 @@ class Frontier:
             elif head and budget and (head.pinned or head.priority >= bar):
                 wanted[host] = taken = min(room, budget)
                 budget -= taken
+                bar = max(bar, self._bar_set_by(host))
             elif host in self._errands:
                 continue
             else:
@@ -170,15 +171,15 @@ class Frontier:
         Without it, a budget would be spent on whichever poor hosts are idle during the delays of
         the one good host. A slow host sets no bar, so it stalls nobody.
         """
-        if not self._patience:
-            return -URGENT
-        coming = [
-            head.priority
-            for host in self._busy.keys() | self._resting
-            if (head := self._heads.get(host)) and not head.pinned
-            if host not in self._slow and now - self._turn_began[host] <= self._longest_turn
-        ]
-        return self._patience * max(coming) if coming else -URGENT
+        waiting = self._busy.keys() | self._resting if self._patience else ()
+        prompt = (host for host in waiting if now - self._turn_began[host] <= self._longest_turn)
+        return max(map(self._bar_set_by, prompt), default=-URGENT)
+
+    def _bar_set_by(self, host: str) -> float:
+        head = self._heads.get(host)
+        if self._patience and head and not head.pinned and host not in self._slow:
+            return self._patience * head.priority
+        return -URGENT
 
     def _pages_turn(self, host: str) -> bool:
         self._turns[host] += 1

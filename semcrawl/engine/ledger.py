@@ -1,10 +1,9 @@
 """The changes of one round, read back as if they were committed already."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphstore.model import Batch, Entry, Inlinks, Link, Page
-from graphstore.protocol import Store
 from semcrawl.urls import host_of
 
 
@@ -21,16 +20,16 @@ class Tally:
 
 
 class Ledger:
-    """Builds a batch over what the store knows of the URLs that the round will touch."""
+    """Builds a batch over `known`, which holds every stored URL that the round will touch."""
 
-    def __init__(self, store: Store, tally: Tally, urls: Collection[str]) -> None:
+    def __init__(self, tally: Tally, known: dict[str, Entry]) -> None:
         self.batch = Batch()
         self.hosts: set[str] = set()
         """Those whose queue has changed."""
         self.growth = 0
         """The change in the number of queued URLs."""
         self._tally = tally
-        self._known = store.entries(urls) if urls else {}
+        self._known = known
 
     def get(self, url: str) -> Entry | None:
         return self._known.get(url)

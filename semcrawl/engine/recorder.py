@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import takewhile
 
-from graphstore.model import Content, Entry, Page
+from graphstore.model import Content, Entry, Page, State
 from graphstore.protocol import Store
 from semcrawl.analysis import Analysis
 from semcrawl.engine import links
@@ -41,14 +42,14 @@ class Recorder:
         self._tally = Tally(**store.memo("tally"))
         self._sitemaps = Sitemaps(store, frontier, self._scope, settings.max_sitemaps)
         self._originals = Originals()
-        self._traps = Traps()
+        self._traps = Traps(settings.max_variants)
         self._lattice = LatticeKeeper(strategy.topic)
         self._host_pages: Counter[str] = Counter()
         self._relevant = 0
         self._queued = store.counts().states.get("queued", 0)
         self._steered = store.memo("steered")
         self._saved_at = self._looked_at = time.monotonic()
-        for page in store.pages(("fetched", "duplicate", "redirect", "failed"), text=False):
+        for page in takewhile(lambda page: page.content.seq, store.pages(text=False)):
             self._remember(page)
             self._host_pages[page.entry.host] += not page.entry.via
 
@@ -76,7 +77,8 @@ class Recorder:
         self._notice_steering()
         if not visits:
             return
-        ledger = Ledger(self._store, self._tally, {url for v in visits for url in _urls_of(v)})
+        urls = {url for visit in visits for url in _urls_of(visit)}
+        ledger = Ledger(self._tally, self._store.entries(urls))
         for visit in visits:
             self._record(ledger, visit)
         if time.monotonic() - self._saved_at > _SAVE_EVERY:
@@ -85,7 +87,7 @@ class Recorder:
         if self._lattice.due:
             self._store.put_lattice(self._lattice.build())
         if verdicts := self._strategy.review(self._store):
-            ledger = Ledger(self._store, self._tally, verdicts.keys())
+            ledger = Ledger(self._tally, self._store.entries(verdicts.keys()))
             links.apply_verdicts(ledger, verdicts)
             self._commit(ledger)
 
@@ -93,7 +95,7 @@ class Recorder:
         """Commit the last visits, and leave the store ready for queries and for a resume."""
         self.record(visits)
         self._store.put_lattice(self._lattice.build())
-        ledger = Ledger(self._store, self._tally, ())
+        ledger = Ledger(self._tally, {})
         self._save_strategy(ledger)
         ledger.batch.memos["stopped"] = why
         self._commit(ledger)
@@ -140,8 +142,8 @@ class Recorder:
         elif analysis:
             page = self._readable(ledger, Page(entry, content), analysis)
         else:
-            state = "failed" if fetched.outcome == "failed" else "skipped"
-            page = Page(replace(entry, state=state, reason=fetched.reason), content)  # type: ignore[arg-type]
+            state: State = "failed" if fetched.outcome == "failed" else "skipped"
+            page = Page(replace(entry, state=state, reason=fetched.reason), content)
             if fetched.requested:
                 self._strategy.miss(entry)
         if entry.priority >= URGENT:
@@ -163,8 +165,10 @@ class Recorder:
         if fault := links.redirect_fault(entry, location):
             return replace(page, entry=replace(entry, state="failed", reason=fault))
         if target := links.redirect_target(ledger, self._scope, entry, location):
-            # Only a whole page may take the place of one that was visited.
-            ledger.put_page(Page(target)) if location in entry.via else ledger.put(target)
+            if location in entry.via:  # Only a whole page replaces one that was visited.
+                ledger.put_page(Page(target))
+            else:
+                ledger.put(target)
         return replace(page, entry=replace(entry, state="redirect"), redirects_to=location)
 
     def _readable(self, ledger: Ledger, page: Page, analysis: Analysis) -> Page:

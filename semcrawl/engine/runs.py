@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from graphstore.connect import check_store, create_store
 from graphstore.errors import MissingCrawl
-from graphstore.model import Batch, CrawlInfo
+from graphstore.model import Batch, CrawlInfo, Page
 from graphstore.protocol import Store
 from semcrawl.embeddings import find_model
 from semcrawl.engine.briefing import Prefetching, brief
@@ -23,12 +24,13 @@ from semcrawl.engine.pool import AnalysisPool
 from semcrawl.engine.recorder import Recorder
 from semcrawl.engine.visitor import LocalVisitor
 from semcrawl.errors import CrawlError, InputError
-from semcrawl.fetch.model import Fetcher
+from semcrawl.fetch.model import PRIVATE, UNAVAILABLE, Fetcher
 from semcrawl.fetch.open import open_fetcher
-from semcrawl.folder import TOPIC, WARC, CrawlFolder, check_vacant, locked, reserved
+from semcrawl.folder import TOPIC, WARC, CrawlFolder, check_vacant, checked_name, locked, reserved
 from semcrawl.scope import EXCLUDED, OUT_OF_SCOPE, TOO_DEEP, Scope
 from semcrawl.seeds import check_seeds
 from semcrawl.settings import Settings
+from semcrawl.settings.topic import TopicSettings
 from semcrawl.sources import urls_among
 from semcrawl.status import HOST_CAP, Progress
 from semcrawl.strategies.base import Strategy
@@ -45,7 +47,7 @@ _SKIPPED_BY = {
     "include_url": EXCLUDED,
     "exclude_url": EXCLUDED,
     "max_host_pages": HOST_CAP,
-    "allow_private": "private address",
+    "allow_private": PRIVATE,
     "replay": "not in archive",
 }
 """The skipped URLs that get another chance when a setting changes."""
@@ -79,7 +81,7 @@ class Run:
 
 async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:
     """Begin a crawl in a new folder. If the input is bad, nothing is left behind."""
-    name = _checked_name(settings.name, out)
+    name = checked_name(out.resolve().name if settings.name is None else settings.name)
     settings = settings.replace(seeds=check_seeds(settings.seeds), name=name).anchored(Path.cwd())
     check_vacant(out)
     check_store(settings.store, name)
@@ -113,14 +115,12 @@ async def resume(folder: CrawlFolder, changes: Mapping[str, Any], on_progress: O
         if run.settings != before:
             run.store.put_info(folder.saved(settings=run.settings.model_dump(mode="json")).info)
         changed = (s for s in _SKIPPED_BY if getattr(before, s) != getattr(run.settings, s))
-        _readmit(run, {"host unavailable", *map(_SKIPPED_BY.__getitem__, changed)})
+        _readmit(run, {UNAVAILABLE, *map(_SKIPPED_BY.__getitem__, changed)})
         await _crawl(run, on_progress)
 
 
 @asynccontextmanager
 async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIterator[Run]:
-    from semcrawl.settings.topic import TopicSettings
-
     if fixed := sorted(changes.keys() & {*_FIXED, *TopicSettings.model_fields}):
         raise InputError(f"A crawl's {fixed[0]} can't be changed once it has begun.")
     settings = folder.settings().replace(**changes).anchored(Path.cwd())
@@ -129,7 +129,10 @@ async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIter
             begun = store.memo("tally") is not None
             wanted = settings.replace(train_from=None) if begun else settings
             run = Run(folder, settings, store, make_strategy(wanted, folder.topic()), fetcher)
-            run.strategy.restore(store.memo("strategy"), store) if begun else _sow(run)
+            if begun:
+                run.strategy.restore(store.memo("strategy"), store)
+            else:
+                _sow(run)
             yield run
 
 
@@ -142,13 +145,6 @@ async def fetching(settings: Settings, folder: Path) -> AsyncIterator[Prefetchin
         yield fetcher
     finally:
         await fetcher.close()
-
-
-def _checked_name(given: str | None, out: Path) -> str:
-    name = out.resolve().name if given is None else given.strip()
-    if not (name and name.isprintable() and len(name) <= 200):
-        raise InputError(f"{name!r} can't name a crawl. Give --name 1 to 200 printable characters.")
-    return name
 
 
 def _open_or_create(folder: CrawlFolder) -> Store:
@@ -164,7 +160,7 @@ def _open_or_create(folder: CrawlFolder) -> Store:
 def _sow(run: Run) -> None:
     """Write the concepts and the seeds. Until the seeds commit, this can be done again."""
     run.store.put_concepts(concept_nodes(run.strategy.topic))
-    ledger = Ledger(run.store, tally := Tally(), ())
+    ledger = Ledger(tally := Tally(), {})
     for seed in run.settings.seeds:
         ledger.put(replace(ledger.new(seed, 0, None), priority=1.0, pinned=True))
     ledger.batch.memos |= {"tally": asdict(tally), "strategy": run.strategy.save()}
@@ -173,15 +169,14 @@ def _sow(run: Run) -> None:
 
 
 def _readmit(run: Run, reasons: set[str]) -> None:
-    """Queue again the URLs that were skipped for these reasons, if the scope now allows."""
-    if not any(("skipped", reason) in run.store.counts().reasons for reason in reasons):
-        return
+    """Queue again the URLs that went unrequested for these reasons, if the scope now allows."""
+    states = {state for state, reason in run.store.counts().reasons if reason in reasons}
     scope, batch = Scope(run.settings), Batch()
-    for page in run.store.pages(["skipped"], text=False):
+    for page in run.store.pages(states, text=False) if states else ():
         entry = page.entry
-        wanted = (entry.reason or "").partition(":")[0] in reasons
+        wanted = page.content.seq is None and (entry.reason or "").partition(":")[0] in reasons
         if wanted and not scope.refusal(entry.url, entry.depth):
-            batch.entries[entry.url] = replace(entry, state="queued", reason=None)
+            batch.pages[entry.url] = Page(replace(entry, state="queued", reason=None))
     run.store.commit(batch)
 
 
@@ -195,8 +190,6 @@ async def _crawl(run: Run, on_progress: OnProgress) -> None:
 
 
 def _why_nothing(store: Store) -> str:
-    faults = (page.entry for page in store.pages(("failed", "skipped"), text=False))
-    causes = [
-        f"\n  {entry.url}: {entry.reason}" for entry, _ in zip(faults, range(5), strict=False)
-    ]
+    faults = islice(store.pages(("failed", "skipped"), text=False), 5)
+    causes = [f"\n  {page.entry.url}: {page.entry.reason}" for page in faults]
     return "The crawl fetched no page" + (":" + "".join(causes) if causes else " in its time.")

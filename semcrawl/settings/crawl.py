@@ -29,6 +29,10 @@ def _check_patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     return patterns
 
 
+def _unless_embedded(store: str | None) -> str | None:
+    return None if store == "embedded" else store
+
+
 Patterns = Annotated[Strings, AfterValidator(_check_patterns)]
 
 
@@ -37,7 +41,7 @@ class CrawlSettings(Group):
     """The URLs to start from."""
     name: str | None = None
     """The crawl's name in the graph. By default, the name of its folder."""
-    store: str | None = None
+    store: Annotated[str | None, AfterValidator(_unless_embedded)] = None
     """A Neo4j URI, such as bolt://localhost:7687. Without one, the embedded store."""
     max_pages: int | None = Field(None, ge=1)
     """Stop after requesting so many pages. Redirects, retries, robots.txt and sitemaps are free."""
@@ -49,11 +53,21 @@ class CrawlSettings(Group):
     """Request at most so many pages from any one host."""
     max_sitemaps: int = Field(50, ge=0)
     """Read at most so many sitemaps and feeds on any one host."""
+    max_variants: int = Field(40, ge=1)
+    """How many URLs of a pattern that looks like a calendar or like facets are requested."""
     scope: Literal["any", "domain", "host"] = "any"
     """Go anywhere, or stay on the seeds' domains or hosts."""
-    include_url: Patterns = ()
+    include_url: def _unless_embedded(store: str | None) -> str | None:
+    return None if store == "embedded" else store
+
+
+Patterns = ()
     """Follow only URLs that match one of these: regular expressions, or globs such as */docs/*."""
-    exclude_url: Patterns = ()
+    exclude_url: def _unless_embedded(store: str | None) -> str | None:
+    return None if store == "embedded" else store
+
+
+Patterns = ()
     """Never follow URLs that match one of these."""
     strategy: str = "default"
     """How links are ranked: a name from `semcrawl strategies`, or from `strategies` below."""

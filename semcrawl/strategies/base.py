@@ -61,7 +61,7 @@ class Strategy:
         raise NotImplementedError
 
     def miss(self, origin: Entry) -> None:
-        """Learn that a request gave no page: an error, a duplicate or an unreadable type."""
+        """Learn that a request gave no page: an error, or a type that can't be read."""
 
     def review(self, crawl: CrawlView) -> Mapping[str, Verdict]:
         """Re-score queued URLs. Called after every commit, so do the work only now and then."""

@@ -56,6 +56,9 @@ def command(
     retries: Annotated[int | None, flag(WEB, "After a passing fault.", metavar="N")] = None,
     max_bytes: Annotated[int | None, flag(WEB, "The largest body to read.", metavar="N")] = None,
     proxy: Annotated[str | None, flag(WEB, "An HTTP proxy.", metavar="URL")] = None,
+    proxy_auth_env: Annotated[
+        str | None, flag(WEB, "Holds user:password for the proxy.", metavar="VARIABLE")
+    ] = None,
     header: Annotated[Many, flag(WEB, "An extra header.", metavar="'NAME: VALUE'")] = None,
     header_env: Annotated[
         Many, flag(WEB, "A secret header for the seeds' hosts.", metavar="NAME=VARIABLE")

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support.crawls import CURLEW, OWL, stored_pages
+from tests.support.web import html
+
+
+def canonical(href, page):
+    return page.replace("</head>", f'<link rel="canonical" href="{href}"></head>')
+
+
+def test_a_copy_is_marked_and_its_new_links_still_count(crawl, serve, out):
+    text = f"{CURLEW} {OWL}"
+    routes = {
+        "/": html("Curlew", text, ["/copy"]),
+        "/copy": html("Curlew", text, ["/new"]),
+        "/new": html("Owl", OWL),
+    }
+    status = crawl((site := serve(routes)).url()).status()
+    assert stored_pages(out, site)["/copy"].duplicate_of == site.url()
+    assert (status.fetched, status.duplicate, status.relevant) == (2, 1, 2)
+
+
+@pytest.mark.parametrize("seeds", [("/owl", "/print"), ("/print", "/owl"), ("/print",)])
+def test_the_canonical_url_is_the_original_whichever_comes_first(crawl, serve, out, seeds):
+    site = serve({"/owl": html("Owl", OWL), "/print": canonical("/owl", html("Owl", OWL))})
+    assert crawl(*map(site.url, seeds)).status().relevant == 1
+    pages = stored_pages(out, site)
+    assert (pages["/owl"].entry.state, pages["/print"].duplicate_of) == (
+        "fetched",
+        site.url("/owl"),
+    )
+
+
+def test_a_page_is_kept_if_its_canonical_url_is_dead_or_the_home_page(crawl, serve):
+    routes = {
+        "/": html("Home", "", ["/owl", "/curlew"]),
+        "/owl": canonical("/", html("Owl", OWL)),
+        "/curlew": canonical("/dead", html("Curlew", CURLEW)),
+    }
+    assert crawl(serve(routes).url()).status().relevant == 2

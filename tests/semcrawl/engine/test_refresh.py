@@ -1,0 +1,56 @@
+from tests.support.crawls import CURLEW, OWL, TRAINS, start_command, stored_pages, wait_until
+from tests.support.web import Reply, html, redirect
+
+
+def tagged(handler):
+    if handler.headers["If-None-Match"] == '"v1"':
+        return Reply(status=304)
+    return Reply(html("Curlew", CURLEW), headers={"ETag": '"v1"'})
+
+
+def test_refresh_tells_what_is_new_changed_and_gone(crawl, serve, out, store_uri):
+    links = ["/tagged", "/same", "/edited", "/gone", "/moved", "/broken"]
+    site = serve({"/": html("Home", "", links), "/tagged": tagged})
+    site.routes |= {path: html(f"Page {path}", OWL) for path in links[1:]}
+    done = crawl(site.url(), store=store_uri, retries=0)
+    before = stored_pages(out, site)
+    site.routes |= {
+        "/edited": html("Trains", TRAINS, ["/new"]),
+        "/new": html("New", CURLEW),
+        "/gone": Reply("", 410),
+        "/moved": redirect("/same"),
+        "/broken": Reply("", 403),
+    }
+    changes = {change.url.removeprefix(site.origin): change.change for change in done.refresh()}
+    assert changes == {
+        **dict.fromkeys(["/", "/tagged", "/same"], "unchanged"),
+        "/edited": "changed", "/new": "new", "/gone": "gone",
+        "/moved": "moved", "/broken": "unreachable",
+    }
+    after = stored_pages(out, site)
+    assert after["/tagged"].mentions == before["/tagged"].mentions != ()
+    assert after["/same"].content.changed_at == before["/same"].content.changed_at
+    assert after["/broken"].content == before["/broken"].content
+    assert after["/gone"].content.text == before["/gone"].content.text
+    assert (after["/edited"].content.relevant, len(after["/edited"].mentions)) == (False, 0)
+    assert done.status().relevant == 4
+
+    site.routes["/gone"] = html("Back", OWL)
+    assert [change.title for change in done.refresh() if change.change == "new"] == ["Back"]
+
+
+def test_refresh_leaves_the_old_frontier_alone(crawl, serve):
+    site = serve({"/": html("Owl", OWL, ["/later"])})
+    done = crawl(site.url(), max_pages=1)
+    done.refresh()
+    assert site.paths == ["/", "/"]
+    assert (done.status().queued, done.status().state) == (1, "page limit")
+
+
+def test_a_repeated_refresh_waits_until_it_is_due(crawl, serve, out):
+    crawl((site := serve({"/": html("Owl", OWL)})).url())
+    process = start_command("refresh", out, "--every", "1s")
+    wait_until(lambda: len(site.paths) >= 4 or process.poll() is not None)
+    process.terminate()
+    process.communicate()
+    assert process.returncode == 130

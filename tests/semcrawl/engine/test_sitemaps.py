@@ -1,0 +1,52 @@
+import gzip
+
+from tests.support.crawls import CURLEW, TRAINS, stored_pages
+from tests.support.web import Reply, html
+
+SITEMAPS = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+
+
+def listing(root, item, urls):
+    items = "".join(f"<{item}><loc>{url}</loc></{item}>" for url in urls)
+    return f'<?xml version="1.0"?><{root} {SITEMAPS}>{items}</{root}>'.encode()
+
+
+def mapped_site(serve):
+    site = serve({"/": html("Home", TRAINS), "*": lambda h: html(h.path, CURLEW)})
+    pages = listing("urlset", "url", map(site.url, ["/parking", "/timetable", "/waders/curlew"]))
+    site.routes |= {
+        "/robots.txt": Reply(f"Sitemap: {site.url('/index.xml')}", type="text/plain"),
+        "/index.xml": Reply(
+            listing("sitemapindex", "sitemap", [site.url("/a.gz")]), type="text/xml"
+        ),
+        "/a.gz": Reply(gzip.compress(pages), type="application/gzip"),
+    }
+    return site
+
+
+def test_a_sitemap_gives_scored_links_and_is_no_page(crawl, serve, out):
+    done = crawl((site := mapped_site(serve)).url(), max_pages=2)
+    assert site.paths == ["/", "/index.xml", "/a.gz", "/waders/curlew"]
+    assert set(stored_pages(out, site)) == {"/", "/parking", "/timetable", "/waders/curlew"}
+    assert done.explain(site.url("/parking")).path[0].url == site.url("/a.gz")
+    done.resume(max_pages=9)
+    assert len(site.paths) == len(set(site.paths)) == 6
+
+
+def test_sitemaps_can_be_turned_off(crawl, serve):
+    crawl((site := mapped_site(serve)).url(), max_sitemaps=0)
+    assert site.paths == ["/"]
+
+
+def test_a_feed_gives_links_scored_by_their_titles(crawl, serve):
+    items = "".join(
+        f"<item><title>{title}</title><link>/{n}</link></item>"
+        for n, title in enumerate(["New timetable", "Curlews are back", "Parking fees"])
+    )
+    routes = {
+        "/": '<link rel="alternate" type="application/rss+xml" href="/feed"><p>News</p>',
+        "/feed": Reply(f"<rss><channel>{items}</channel></rss>", type="application/rss+xml"),
+        "/1": html("Curlew", CURLEW),
+    }
+    crawl((site := serve(routes)).url(), max_pages=2)
+    assert site.paths == ["/", "/feed", "/1"]
