@@ -57,17 +57,9 @@ class CrawlSettings(Group):
     """How many URLs of a pattern that looks like a calendar or like facets are requested."""
     scope: Literal["any", "domain", "host"] = "any"
     """Go anywhere, or stay on the seeds' domains or hosts."""
-    include_url: def _unless_embedded(store: str | None) -> str | None:
-    return None if store == "embedded" else store
-
-
-Patterns = ()
+    include_url: Patterns = ()
     """Follow only URLs that match one of these: regular expressions, or globs such as */docs/*."""
-    exclude_url: def _unless_embedded(store: str | None) -> str | None:
-    return None if store == "embedded" else store
-
-
-Patterns = ()
+    exclude_url: Patterns = ()
     """Never follow URLs that match one of these."""
     strategy: str = "default"
     """How links are ranked: a name from `semcrawl strategies`, or from `strategies` below."""
