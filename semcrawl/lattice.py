@@ -98,7 +98,7 @@ class LatticeKeeper:
     def _heaviest(self, mentions: Sequence[Mention]) -> dict[int, float]:
         by_iri, topical = self._topic.taxonomy.by_iri, self._topic.weights
         known = ((by_iri[m.iri], m.weight) for m in mentions if m.iri in by_iri and m.weight > 0)
-        weights = {concept: weight for concept, weight in known if topical[concept] > 0}
+        weights = {c: weight * topical[c] for c, weight in known if topical[c] > 0}
         kept = _top(weights, _CANDIDATES_OF_A_PAGE)
         return {concept: weights[concept] / weights[kept[0]] for concept in kept}
 
@@ -115,10 +115,8 @@ class LatticeKeeper:
         least = self._support(len(urls))
         concepts = _top({c: total for c, total in totals.items() if spread[c] >= least}, ATTRIBUTES)
         column = {concept: attribute for attribute, concept in enumerate(concepts)}
-        rows = [
-            fca.bits(column[c] for c in _top(page, ATTRIBUTES_OF_A_PAGE) if c in column)
-            for page in pages
-        ]
+        held = ({column[c]: weight for c, weight in page.items() if c in column} for page in pages)
+        rows = [fca.bits(_top(attributes, ATTRIBUTES_OF_A_PAGE)) for attributes in held]
         labels = [self._topic.taxonomy.concepts[concept].label for concept in concepts]
         return fca.Context(urls, labels, rows), concepts
 

@@ -45,7 +45,7 @@ class Similarity:
     def to_all(self, concept: int) -> Floats:
         """One concept against every concept of the taxonomy."""
         lineage, rows = self._everything
-        return self._scores(lineage, self._distinct([concept]))[rows, 0]
+        return self._scores(lineage, self._distinct([concept]))[:, 0].take(rows)
 
     def matrix(self, rows: Sequence[int], columns: Sequence[int]) -> Floats:
         """Each of some concepts against each of some others. Only their ancestors are visited."""

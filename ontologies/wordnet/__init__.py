@@ -1,4 +1,4 @@
-"""WordNet's nouns as a Taxonomy: read through NLTK once, and from a compiled copy after that."""
+"""WordNet's nouns as a Taxonomy: opened with NLTK once, and from a compiled copy after that."""
 
 from ontologies.wordnet.lexicon import WordNet, open_wordnet
 from ontologies.wordnet.senses import IRI_PREFIX, Sense, chances

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,11 @@ from typing import Any
 import orjson
 
 from ontologies.stopwords import STOPWORDS
+from ontologies.wordnet import records as wndb
+from ontologies.wordnet.records import Record, read_records, sense_keys
 from ontologies.wordnet.senses import Sense, chances
 from ontologies.wordnet.source import Reader, open_reader
 
-Synset = Any  # NLTK has no type annotations.
-
-PARTS_OF_SPEECH = "nvar"
 INFLECTED = 0.2
 """The share of a lemma's uses that one of its inflected forms takes."""
 GRAMMATICAL = 500.0
@@ -33,161 +32,122 @@ SCHEMA = """
 
 def compile_wordnet(path: Path) -> None:
     """Write every synset and word. Nouns come first, so their ids are taxonomy indices."""
-    reader = open_reader()
-    synsets = [synset for pos in PARTS_OF_SPEECH for synset in reader.all_synsets(pos)]
-    nouns = [synset for synset in synsets if synset.pos() == "n"]
-    ids = {_address(synset): index for index, synset in enumerate(synsets)}
-    counts = reader.tag_counts()
-    senses = _senses(reader, synsets, ids, counts)
-    adjectives = _adjectives(synsets, ids)
-    wholes = {
-        "version": reader.get_version(),
-        "plurals": reader.irregular_plurals(),
-        "counts": [sum(counts.get(lemma.key(), 0) for lemma in s.lemmas()) for s in nouns],
-        **_ties(nouns, ids),
-    }
+    tables = _Tables(open_reader())
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript(SCHEMA)
-        database.executemany(
-            "INSERT INTO synsets VALUES (?, ?, ?, ?, ?)",
-            (
-                (n, s.name(), s.definition(), _labels(s, n, adjectives, senses), _context(s))
-                for n, s in enumerate(synsets)
-            ),
+        database.executemany("INSERT INTO synsets VALUES (?, ?, ?, ?, ?)", tables.synsets())
+        database.executemany("INSERT INTO words VALUES (?, ?, ?)", tables.words())
+        wholes = ((name, orjson.dumps(value)) for name, value in tables.wholes().items())
+        database.executemany("INSERT INTO wholes VALUES (?, ?)", wholes)
+
+
+class _Tables:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._records = records = read_records(reader)
+        self._nouns = sum(record.pos == "n" for record in records)
+        self._ids = {(record.pos, record.offset): n for n, record in enumerate(records)}
+        tagged = reader.tag_counts()
+        self._counts = [[tagged.get(key, 0) for key in sense_keys(r, records)] for r in records]
+        self._senses = self._all_senses()
+        self._adjectives = self._pertaining_adjectives()
+
+    def synsets(self) -> Iterator[tuple[int, str, str, bytes, str]]:
+        for index, record in enumerate(self._records):
+            lemma = record.lemmas[0].lower()
+            rank = self._reader.offsets(lemma, record.pos).index(record.offset) + 1
+            labels = orjson.dumps(self._labels(index) if record.pos == "n" else [])
+            name = f"{lemma}.{record.pos}.{rank:02}"
+            yield index, name, record.definition, labels, self._context(record)
+
+    def words(self) -> Iterator[tuple[str, bytes, bytes]]:
+        for word in sorted(self._senses):
+            nouns = self._synsets_of(word.replace(" ", "_"), "n")
+            yield word, orjson.dumps(self._senses[word], default=tuple), orjson.dumps(nouns)
+
+    def wholes(self) -> dict[str, Any]:
+        nouns = self._records[: self._nouns]
+
+        def ties(*symbols: str) -> Iterator[tuple[int, int]]:
+            pairs = ((n, other) for n, noun in enumerate(nouns) for other in noun.targets(symbols))
+            return ((n, other) for n, other in pairs if other != n and other < self._nouns)
+
+        return {
+            "version": self._reader.get_version(),
+            "plurals": self._reader.irregular_plurals(),
+            "counts": list(map(sum, self._counts[: self._nouns])),
+            "parents": [noun.targets(wndb.BROADER) for noun in nouns],
+            "part_of": list(ties(*wndb.WHOLES)),
+            "related": sorted({(min(t), max(t)) for t in ties(*wndb.DOMAINS, *wndb.DERIVED)}),
+        }
+
+    def _synsets_of(self, lemma: str, pos: str) -> list[int]:
+        return [self._ids[pos, offset] for offset in self._reader.offsets(lemma, pos)]
+
+    def _own_senses(self, lemma: str, pos: str) -> Iterator[Sense]:
+        """Tag counts, plus 1 / rank to tell apart the senses that were never tagged."""
+        # Senses are ranked within their case: "Crane" the poet is no first "crane".
+        ranks: dict[str, int] = {}
+        for index in self._synsets_of(lemma, pos):
+            for written, count in zip(
+                self._records[index].lemmas, self._counts[index], strict=True
+            ):
+                if written.lower() == lemma:
+                    rank = ranks[written] = ranks.get(written, 0) + 1
+                    yield Sense(index, round(count + 1 / rank, 3), _spaced(written))
+
+    def _all_senses(self) -> dict[str, list[Sense]]:
+        """By word in lower case, all that it can mean, as a lemma or as an inflected form."""
+        senses = {}
+        for lemma, parts_of_speech in self._reader.lemmas_with_their_pos():
+            word = _spaced(lemma)
+            found = [sense for pos in parts_of_speech for sense in self._own_senses(lemma, pos)]
+            for pos in "nv" if lemma.isalpha() else "":
+                found += [
+                    Sense(sense.synset, round(sense.frequency * INFLECTED, 3), word)
+                    for base in self._reader.base_forms(lemma, pos)
+                    for sense in self._own_senses(base, pos)
+                    if sense.spelling.islower() and len(base) > 1
+                ]
+            if word in STOPWORDS:
+                found.append(Sense(None, GRAMMATICAL, word))
+            senses[word] = found
+        return senses
+
+    def _pertaining_adjectives(self) -> Mapping[int, Mapping[str, set[int]]]:
+        """By noun, the adjectives that pertain to it ("avian" to bird), and in which senses."""
+        found: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for index, record in enumerate(self._records):
+            for symbol, noun, lemma in record.pointers if record.pos == "a" else ():
+                if symbol in wndb.PERTAINS_TO and lemma and noun < self._nouns:
+                    found[noun][_spaced(record.lemmas[lemma - 1])].add(index)
+        return found
+
+    def _labels(self, noun: int) -> list[tuple[str, str, float, list[int]]]:
+        """Each name's text, kind and prior, and the synsets that the prior stands for."""
+        first, *synonyms = map(_spaced, self._records[noun].lemmas)
+        kinds = {first: "preferred"} | {name: "exact" for name in synonyms if name != first}
+        adjectives = self._adjectives.get(noun, {})
+        labels = []
+        for text in {**kinds, **adjectives}:
+            meant, senses = {noun, *adjectives.get(text, ())}, self._senses[text.lower()]
+            prior = 1.0
+            if len(senses) > 1:
+                pairs = zip(senses, chances(senses, text), strict=True)
+                prior = min(1.0, round(sum(p for sense, p in pairs if sense.synset in meant), 4))
+            labels.append((text, kinds.get(text, "related"), prior, sorted(meant)))
+        return labels
+
+    def _context(self, record: Record) -> str:
+        """What tends to stand near a word that has this sense (Banerjee & Pedersen 2003)."""
+        neighbours = (
+            *record.targets(wndb.BROADER),
+            *record.targets(wndb.NARROWER)[:HYPONYMS_IN_CONTEXT],
+            *record.targets(wndb.DOMAINS),
         )
-        database.executemany(
-            "INSERT INTO words VALUES (?, ?, ?)",
-            (
-                (
-                    word,
-                    orjson.dumps([tuple(sense) for sense in senses[word]]),
-                    orjson.dumps([ids["n", at] for at in reader.offsets(_lemma(word), "n")]),
-                )
-                for word in sorted(senses)
-            ),
-        )
-        database.executemany(
-            "INSERT INTO wholes VALUES (?, ?)",
-            ((name, orjson.dumps(value)) for name, value in wholes.items()),
-        )
+        names = (name for other in neighbours for name in self._records[other].lemmas)
+        return _spaced(" ".join([*record.lemmas, *names, *record.examples]))
 
 
-def _address(synset: Synset) -> tuple[str, int]:
-    return synset.pos().replace("s", "a"), synset.offset()
-
-
-def _lemma(word: str) -> str:
-    return word.replace(" ", "_")
-
-
-def _spelling(lemma: Any) -> str:
-    return str(lemma.name()).replace("_", " ")
-
-
-def _senses(
-    reader: Reader,
-    synsets: Sequence[Synset],
-    ids: Mapping[tuple[str, int], int],
-    counts: Mapping[str, int],
-) -> dict[str, list[Sense]]:
-    """By word in lower case, all that it can mean, as a lemma or as an inflected form."""
-    own: dict[tuple[str, str], list[Sense]] = {}
-    for key in {(lemma.lower(), _address(s)[0]) for s in synsets for lemma in s.lemma_names()}:
-        name, pos = key
-        ranks: dict[str, int] = defaultdict(int)
-        own[key] = []
-        for index in (ids[pos, offset] for offset in reader.offsets(name, pos)):
-            for lemma in synsets[index].lemmas():
-                if lemma.name().lower() == name:
-                    # Senses are ranked within their case: "Crane" the poet is no first "crane".
-                    ranks[lemma.name()] += 1
-                    frequency = counts.get(lemma.key(), 0) + 1 / ranks[lemma.name()]
-                    own[key].append(Sense(index, round(frequency, 3), _spelling(lemma)))
-
-    senses: dict[str, list[Sense]] = {}
-    for name in {name for name, _ in own}:
-        word = name.replace("_", " ")
-        senses[word] = [sense for pos in PARTS_OF_SPEECH for sense in own.get((name, pos), ())]
-        if name.isalpha():
-            senses[word] += [
-                Sense(sense.synset, round(sense.frequency * INFLECTED, 3), word)
-                for pos in "nv"
-                for base in reader.base_forms(name, pos)
-                for sense in own.get((base, pos), ())
-                if sense.spelling.islower() and len(base) > 1
-            ]
-        if word in STOPWORDS:
-            senses[word].append(Sense(None, GRAMMATICAL, word))
-    return senses
-
-
-def _adjectives(
-    synsets: Sequence[Synset], ids: Mapping[tuple[str, int], int]
-) -> dict[int, dict[str, set[int]]]:
-    """By noun, the adjectives that pertain to it ("avian" to bird), and in which senses."""
-    found: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for index, synset in enumerate(synsets):
-        for lemma in synset.lemmas() if synset.pos() == "a" else ():
-            for noun in lemma.pertainyms():
-                if noun.synset().pos() == "n":
-                    found[ids[_address(noun.synset())]][_spelling(lemma)].add(index)
-    return found
-
-
-def _labels(
-    synset: Synset,
-    index: int,
-    adjectives: Mapping[int, Mapping[str, set[int]]],
-    senses: Mapping[str, Sequence[Sense]],
-) -> bytes:
-    """A noun's names as (text, kind, prior, the synsets that the prior stands for)."""
-    if synset.pos() != "n":
-        return b"[]"
-    kinds = {_spelling(lemma): "exact" for lemma in synset.lemmas()}
-    kinds[next(iter(kinds))] = "preferred"
-    derived = adjectives.get(index, {})
-    labels = []
-    for text in kinds | derived:
-        meant = {index, *derived.get(text, ())}
-        known = senses[text.lower()]
-        pairs = zip(known, chances(known, text), strict=True)
-        prior = min(1.0, round(sum(p for sense, p in pairs if sense.synset in meant), 4))
-        labels.append((text, kinds.get(text, "related"), prior, sorted(meant)))
-    return orjson.dumps(labels)
-
-
-def _context(synset: Synset) -> str:
-    """What tends to stand near a word that has this sense (Banerjee & Pedersen 2003)."""
-    neighbours = [
-        synset,
-        *_broader(synset),
-        *sorted(synset.hyponyms(), key=_address)[:HYPONYMS_IN_CONTEXT],
-        *sorted(synset.topic_domains(), key=_address),
-    ]
-    names = (name.replace("_", " ") for other in neighbours for name in other.lemma_names())
-    return " ".join([*names, *synset.examples()])
-
-
-def _broader(synset: Synset) -> list[Synset]:
-    return sorted(synset.hypernyms() + synset.instance_hypernyms(), key=_address)
-
-
-def _ties(nouns: Sequence[Synset], ids: Mapping[tuple[str, int], int]) -> dict[str, Any]:
-    def indices(synsets: Sequence[Synset]) -> Iterator[int]:
-        return (ids[_address(synset)] for synset in synsets if synset.pos() == "n")
-
-    part_of: set[tuple[int, int]] = set()
-    related: set[tuple[int, ...]] = set()
-    for index, synset in enumerate(nouns):
-        wholes = synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()
-        part_of.update((index, whole) for whole in indices(wholes) if whole != index)
-        kin = list(synset.topic_domains())
-        for lemma in synset.lemmas():
-            ties = lemma.derivationally_related_forms() + lemma.topic_domains()
-            kin += [other.synset() for other in ties]
-        related.update(tuple(sorted((index, other))) for other in indices(kin) if other != index)
-    return {
-        "parents": [list(indices(_broader(synset))) for synset in nouns],
-        "part_of": sorted(part_of),
-        "related": sorted(related),
-    }
+def _spaced(lemma: str) -> str:
+    return lemma.replace("_", " ")

@@ -183,10 +183,10 @@ def _intact(path: Path) -> WordNet | None:
 
 
 def _compiled(path: Path) -> WordNet:
-    log.info("Indexing WordNet, once. This takes about 20 seconds.")
+    log.info("Indexing WordNet, once. This takes some seconds.")
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
-    # NLTK's synsets fill half a gigabyte and refer to each other: collect them once, at the end.
+    # Millions of tuples are made and kept: the collector would go through them again and again.
     thresholds = gc.get_threshold()
     gc.set_threshold(0)
     try:

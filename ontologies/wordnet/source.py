@@ -4,7 +4,7 @@ import io
 import logging
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
             return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
         with super().open(file) as stream:
             text = stream.read()
-        # NLTK's stream is slow to seek, and in ASCII a character's offset is its byte's.
+        # NLTK's stream is slow line by line, and in ASCII a character's offset is its byte's.
         return io.StringIO(text, newline="") if text.isascii() else super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
@@ -52,6 +52,10 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
     def offsets(self, lemma: str, pos: str) -> list[int]:
         """A lemma's synsets, the commonest first."""
         return list(self._lemma_pos_offset_map.get(lemma, {}).get(pos, ()))
+
+    def lemmas_with_their_pos(self) -> Iterator[tuple[str, list[str]]]:
+        for lemma, offsets in self._lemma_pos_offset_map.items():
+            yield lemma, [pos for pos in "nvar" if pos in offsets]
 
     def irregular_plurals(self) -> Mapping[str, list[str]]:
         return dict(self._exception_map["n"])

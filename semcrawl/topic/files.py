@@ -28,6 +28,12 @@ def topic_of_files(settings: TopicSettings) -> Topic:
     loaded = load_files(settings)
     taxonomy = loaded.taxonomy
     roots = [concept for name in settings.concept for concept in _named(taxonomy, name)]
+    for root in roots:
+        if not (taxonomy.children[root] or settings.reason):
+            log.info(
+                "Nothing lies under %r. If it is a defined OWL class, --reason finds its members.",
+                taxonomy.concepts[root].label,
+            )
     unwanted = [concept for name in settings.exclude for concept in taxonomy.find(name)]
     chosen = (
         select(taxonomy, roots, unwanted, settings) if roots else select_all(taxonomy, unwanted)

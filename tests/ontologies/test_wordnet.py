@@ -97,6 +97,17 @@ def test_what_is_no_noun_is_not_found(wordnet, query):
     assert wordnet.find(query) == []
 
 
+def test_synsets_are_read_as_nltk_reads_them(wordnet, peer, pairs):
+    for _, noun, _, synset in pairs:
+        concept, parents = wordnet[noun], wordnet.taxonomy.parents[noun]
+        names = [label.text for label in concept.labels if label.kind != "related"]
+        assert names == [name.replace("_", " ") for name in synset.lemma_names()]
+        assert (wordnet.name(noun), concept.definition) == (synset.name(), synset.definition())
+        broader = synset.hypernyms() + synset.instance_hypernyms()
+        assert set(map(wordnet.name, parents)) == {parent.name() for parent in broader}
+        assert wordnet.tag_counts[noun] == sum(lemma.count() for lemma in synset.lemmas())
+
+
 def test_path_agrees_with_nltk(wordnet, pairs):
     path = Similarity(wordnet.taxonomy, "path")
     for a, b, x, y in pairs:
