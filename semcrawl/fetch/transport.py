@@ -12,7 +12,6 @@ import aiohttp
 import certifi
 import httpx
 from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.client_proto import ResponseHandler
 from httpx_aiohttp import AiohttpTransport
 
 from semcrawl.errors import InputError
@@ -118,7 +117,7 @@ class Transports:
         )
         # aiohttp has no public switch for either. Its own retry would not wait the host's delay.
         loop = asyncio.get_running_loop()
-        connector._factory = partial[ResponseHandler](LenientHandler, loop=loop)
+        connector._factory = partial(LenientHandler, loop=loop)  # type: ignore[assignment]
         session._retry_connection = False
         return session
 
