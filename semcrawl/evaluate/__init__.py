@@ -1,0 +1,1 @@
+"""Strategies side by side: the same archive, the same topic, the same measures."""

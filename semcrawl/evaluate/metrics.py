@@ -1,0 +1,68 @@
+"""The standard measures of a focused crawl."""
+
+from collections.abc import Sequence, Set
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    """One page of a crawl's budget, whatever came of it."""
+
+    urls: tuple[str, ...]
+    """The URL that was asked for, then those that it redirected to."""
+    relevance: float
+    accepted: bool
+    """The crawl itself judged the page relevant."""
+
+
+class Scores(NamedTuple):
+    """With C the requests, G the relevant pages, T the targets and A the accepted pages."""
+
+    pages: int
+    harvest_rate: float
+    """|C ∩ G| / |C|"""
+    target_recall: float
+    """|C ∩ T| / |T|"""
+    precision: float
+    """|A ∩ G| / |A|"""
+    recall: float
+    """|A ∩ G| / |G|"""
+    f1: float
+    average_relevance: float
+    curve: list[int]
+    """How many relevant pages had been found after the first request, the second, and so on."""
+
+
+def measure(requests: Sequence[Request], relevant: Set[str], targets: Set[str]) -> Scores:
+    """A measure whose divisor is 0 is 0."""
+    accepted = [request for request in requests if request.accepted]
+    finds = _finds(requests, relevant)
+    precision = _share(sum(_finds(accepted, relevant)), len(accepted))
+    recall = _share(len(_reached(accepted, relevant)), len(relevant))
+    return Scores(
+        pages=len(requests),
+        harvest_rate=_share(sum(finds), len(requests)),
+        target_recall=_share(len(_reached(requests, targets)), len(targets)),
+        precision=precision,
+        recall=recall,
+        f1=_share(2 * precision * recall, precision + recall),
+        average_relevance=_share(sum(request.relevance for request in requests), len(requests)),
+        curve=list(accumulate(finds)),
+    )
+
+
+def _finds(requests: Sequence[Request], wanted: Set[str]) -> list[int]:
+    """1 for each request that reached a wanted page for the first time."""
+    missing, finds = set(wanted), []
+    for request in requests:
+        finds.append(int(not missing.isdisjoint(request.urls)))
+        missing.difference_update(request.urls)
+    return finds
+
+
+def _reached(requests: Sequence[Request], wanted: Set[str]) -> set[str]:
+    return {url for request in requests for url in request.urls if url in wanted}
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0

@@ -1,0 +1,180 @@
+"""What a classifier learns from, and what it must do."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import blake2b
+from statistics import median
+from typing import Any, NamedTuple
+
+from graphstore.model import Entry
+from semcrawl.parse.document import Link
+from semcrawl.strategies.parts.fields import Reading, Score
+from semcrawl.strategies.parts.part import Count, Part
+
+WORDS_OF_A_PAGE = 25
+_FEWEST_OF_A_KIND = 2
+
+
+class Sample(NamedTuple):
+    """A fetched page. Pages refer to one another by key."""
+
+    key: str
+    relevance: float
+    relevant: bool
+    page: Any
+    """What the classifier keeps of the page."""
+    link: Any = None
+    """What it kept of the link that led here; None for a seed."""
+    source: str | None = None
+    """The page that had that link."""
+    parents: Sequence[str] = ()
+    children: Sequence[str] = ()
+    """Earlier samples that link here, and that this page links to."""
+
+
+Predict = Callable[[Any, Sample], Mapping[str, float]]
+"""From what was kept of a link, and its page, to named shares of a score from 0 to 1."""
+
+
+class Lesson:
+    """The samples that a model is fitted to."""
+
+    def __init__(self, samples: Sequence[Sample], find: Callable[[str | None], Sample | None]):
+        self.samples = _labelled(samples)
+        self.find = find
+        """Looks up a sample, even one that came after this lesson."""
+        self._by_key = {sample.key: sample for sample in self.samples}
+
+    def followed(self) -> list[tuple[Sample, Sample]]:
+        """The source and the target of each link that was followed."""
+        pairs = ((self._by_key.get(sample.source or ""), sample) for sample in self.samples)
+        return [(source, target) for source, target in pairs if source]
+
+    def hops(self) -> dict[str, int]:
+        """The fewest known links from each page to a relevant one, where there is a way."""
+        linking: dict[str, list[str]] = defaultdict(list)
+        for sample in self.samples:
+            linking[sample.key] += sample.parents
+            for child in sample.children:
+                linking[child].append(sample.key)
+        queue = [sample.key for sample in self.samples if sample.relevant]
+        hops = dict.fromkeys(queue, 0)
+        for key in queue:
+            for parent in linking[key]:
+                if parent not in hops:
+                    hops[parent] = hops[key] + 1
+                    queue.append(parent)
+        return hops
+
+
+class Classifier(Part):
+    """Says what to keep of pages and links, and fits a model to that."""
+
+    def read(self, page: Reading) -> Any:
+        """What to keep of a page, as JSON: by default, its commonest words."""
+        return " ".join(page.whole.commonest(WORDS_OF_A_PAGE))
+
+    def describe(self, page: Reading, link: Link, score: Score) -> Any:
+        """What to keep of a link, as JSON."""
+        return ""
+
+    def fit(self, lesson: Lesson) -> Predict | None:
+        """None if there is too little to learn from. The same lesson must give the same model."""
+        raise NotImplementedError
+
+
+class Experience(Part):
+    """The latest pages of a crawl, and a classifier's model of them.
+
+    Only the samples are saved: the model is fitted to them again when it is next needed.
+    """
+
+    kept = ("classifier", "samples", "fitted")
+
+    def __init__(self, classifier: Classifier, *, memory: Count = 1000) -> None:
+        self.classifier = classifier
+        self.samples: list[Sample] = []
+        self.fitted = 0
+        """How many of the samples the model knows."""
+        self._memory = memory
+        self._reindex()
+
+    def add(self, page: Reading, origin: Entry) -> Sample:
+        """Make a sample of a page, and keep it unless it is a sitemap or a feed."""
+        analysis, notes = page.analysis, origin.notes
+        sample = Sample(
+            key=key_of(origin.url),
+            relevance=round(analysis.relevance, 6),
+            relevant=analysis.relevant,
+            page=self.classifier.read(page),
+            link=notes.get("link"),
+            source=notes.get("source"),
+            parents=notes.get("parents", []),
+            children=[key for key in map(key_of, page.links) if key in self._by_key],
+        )
+        if page.is_page:
+            self.samples.append(sample)
+            self._by_key[sample.key] = sample
+        return sample
+
+    def find(self, key: str | None) -> Sample | None:
+        return self._by_key.get(key or "")
+
+    def refit(self) -> None:
+        """Take in the new samples, and forget the oldest of whichever kind is commoner."""
+        if (excess := len(self.samples) - self._memory) > 0:
+            commoner = 2 * sum(sample.relevant for sample in self.samples) > len(self.samples)
+            oldest = sorted(enumerate(self.samples), key=lambda s: s[1].relevant != commoner)
+            self.samples = [sample for _, sample in sorted(oldest[excess:])]
+        self.fitted = len(self.samples)
+        self._reindex()
+
+    def model(self) -> Predict | None:
+        if self._is_stale and self.fitted:
+            self._model = self.classifier.fit(Lesson(self.samples[: self.fitted], self.find))
+            self._is_stale = False
+        return self._model
+
+    def save(self) -> dict[str, Any]:
+        return super().save() | {"samples": list(map(list, self.samples))}
+
+    def load(self, saved: Mapping[str, Any]) -> None:
+        super().load(saved)
+        self.samples = [Sample(*fields) for fields in saved["samples"]]
+        self._reindex()
+
+    def _reindex(self) -> None:
+        self._by_key = {sample.key: sample for sample in self.samples}
+        self._model: Predict | None = None
+        self._is_stale = True
+
+
+def key_of(url: str) -> str:
+    return blake2b(url.encode(errors="replace"), digest_size=5).hexdigest()
+
+
+def varied(labels: Sequence[int]) -> bool:
+    """Whether there is anything to tell apart."""
+    return len(set(labels)) > 1
+
+
+def by_page(name: str, score: Callable[[Sample], float]) -> Predict:
+    """A model whose links all inherit the score of their page."""
+    known: dict[str, Mapping[str, float]] = {}
+
+    def predict(link: Any, source: Sample) -> Mapping[str, float]:
+        if source.key not in known:
+            known[source.key] = {name: score(source)}
+        return known[source.key]
+
+    return predict
+
+
+def _labelled(samples: Sequence[Sample]) -> Sequence[Sample]:
+    """While nearly all pages are of one kind, the better half of them count as the relevant."""
+    found = sum(sample.relevant for sample in samples)
+    if min(found, len(samples) - found) >= _FEWEST_OF_A_KIND:
+        return samples
+    middle = median(sample.relevance for sample in samples)
+    halves = [sample._replace(relevant=sample.relevance > middle) for sample in samples]
+    return halves if any(sample.relevant for sample in halves) else samples

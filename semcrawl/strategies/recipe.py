@@ -1,0 +1,153 @@
+"""Builds a strategy from a table that names its parts and their parameters."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from semcrawl.errors import InputError
+from semcrawl.strategies.composed import Composed, Parts
+from semcrawl.strategies.parts import agents, graph, propagation
+from semcrawl.strategies.parts.classifiers import concepts, hops, outcomes
+from semcrawl.strategies.parts.classifiers.experience import Classifier, Experience
+from semcrawl.strategies.parts.fields import FIELDS
+from semcrawl.strategies.parts.gates import GATES
+from semcrawl.strategies.parts.likeness import Likeness, NpmiResnik
+from semcrawl.strategies.parts.part import Share
+from semcrawl.strategies.parts.scorers import SCORERS, Pairwise
+from semcrawl.strategies.parts.weights import WEIGHTS
+from semcrawl.topic.model import Topic
+from similarity.measures import MEASURES
+
+T = TypeVar("T")
+
+CLASSIFIERS: Mapping[str, type[Classifier]] = {
+    "naive-bayes": outcomes.BayesLinks,
+    "svm": outcomes.SvmLinks,
+    "history": outcomes.History,
+    "interest-ratios": outcomes.InterestRatios,
+    "layers": hops.Layers,
+    "hmm": hops.Hmm,
+    "q-values": hops.QValues,
+    "t-graph": hops.TGraph,
+    "concept-net": concepts.ConceptNet,
+    "lattice": concepts.Lattice,
+}
+PROPAGATIONS: Mapping[str, type[propagation.Propagation]] = {
+    "none": propagation.Propagation,
+    "queue": propagation.Queue,
+    "school": propagation.School,
+    "inheritance": propagation.Inheritance,
+    "backlinks": propagation.Backlinks,
+    "cash": propagation.Cash,
+    "pagerank": graph.PageRank,
+    "distiller": graph.Distiller,
+    "agents": agents.Agents,
+}
+_Weight = Annotated[float, Field(ge=0, le=1e6, allow_inf_nan=False)]
+
+
+def compose(
+    name: str, topic: Topic, published: Mapping[str, Any], given: Mapping[str, Any]
+) -> Composed:
+    """The strategy that a published recipe (which may be empty) and a user's changes describe."""
+    table = _Table(name, published, given, topic)
+    fields = table.fields()
+    scorer = SCORERS[table.choice("scorer", SCORERS, "vsm")]
+    likeness = table.likeness() if issubclass(scorer, Pairwise) else None
+    weights = WEIGHTS[table.choice("weights", WEIGHTS, "fixed")]
+    classifier = CLASSIFIERS.get(table.choice("classifier", ["none", *CLASSIFIERS], "none"))
+    spreads = table.choice("propagation", PROPAGATIONS, "none")
+    if not (fields or classifier or spreads != "none"):
+        raise table.fault("it has no fields, classifier or propagation to rank links by")
+    if weights.learns and not fields:
+        raise table.fault("it has no fields to learn weights for")
+    parts = Parts(
+        fields=list(fields),
+        scorer=table.make(scorer, likeness=likeness),
+        weights=table.make(weights, fields=fields),
+        experience=classifier and table.make(Experience, classifier=table.make(classifier)),
+        classifier_share=table.value("classifier_share", Share, 1.0) if classifier else 0.0,
+        propagation=table.make(PROPAGATIONS[spreads]),
+        propagation_name=spreads,
+        propagation_share=0.0
+        if spreads == "none"
+        else table.value("propagation_share", Share, 0.5 if fields or classifier else 1.0),
+        gates=[table.make(GATES[gate]) for gate in table.choices("gates", GATES)],
+    )
+    table.refuse_the_rest()
+    return Composed(topic, parts)
+
+
+def parameters(part: Callable[..., Any]) -> list[inspect.Parameter]:
+    """What a user may set of a part."""
+    return [p for p in inspect.signature(part).parameters.values() if p.kind is p.KEYWORD_ONLY]
+
+
+class _Table:
+    """Hands out checked values, and remembers which were asked for."""
+
+    def __init__(
+        self, name: str, published: Mapping[str, Any], given: Mapping[str, Any], topic: Topic
+    ) -> None:
+        self._name, self._topic = name, topic
+        self._given = {key.replace("-", "_"): value for key, value in given.items()}
+        self._values = {**published, **self._given}
+        self._asked: set[str] = set()
+
+    def value(self, key: str, kind: Any, default: Any) -> Any:
+        self._asked.add(key)
+        if key not in self._values:
+            return default
+        try:
+            return TypeAdapter(kind).validate_python(self._values[key])
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].replace("Input should", "it should")
+            raise self.fault(f"bad {key} {self._values[key]!r}: {cause}") from None
+
+    def choice(self, key: str, options: Iterable[str], default: str) -> str:
+        return self._among(key, self.value(key, str, default), options)
+
+    def choices(self, key: str, options: Iterable[str]) -> list[str]:
+        names = self.value(key, list[str] | str, [])
+        names = [names] if isinstance(names, str) else names
+        return [self._among(key, name, options) for name in dict.fromkeys(names)]
+
+    def fields(self) -> dict[str, float]:
+        """A table of weights, or a list of fields that weigh the same."""
+        if not isinstance(self._values.get("fields"), Mapping):
+            return dict.fromkeys(self.choices("fields", FIELDS), 1.0)
+        weights = self.value("fields", dict[str, _Weight], {})
+        if weights and not any(weights.values()):
+            raise self.fault("all its fields weigh 0")
+        return {self._among("fields", name, FIELDS): weight for name, weight in weights.items()}
+
+    def likeness(self) -> Likeness:
+        measure = self.choice("similarity", [*MEASURES, "npmi-resnik"], "wu-palmer")
+        return Likeness(self._topic, measure) if measure in MEASURES else NpmiResnik(self._topic)
+
+    def make(self, part: Callable[..., T], **others: Any) -> T:
+        """Give a part those of the other parts that it takes, and its parameters."""
+        takes = inspect.signature(part).parameters
+        needs = {key: v for key, v in {"topic": self._topic, **others}.items() if key in takes}
+        values = {p.name: self.value(p.name, p.annotation, p.default) for p in parameters(part)}
+        return part(**needs, **values)
+
+    def refuse_the_rest(self) -> None:
+        for key in self._given:
+            if key not in self._asked:
+                raise self.fault(f"it has no parameter {key!r}", key, sorted(self._asked))
+
+    def fault(self, cause: str, typed: str = "", options: Iterable[str] = ()) -> InputError:
+        options = list(options)
+        near = get_close_matches(typed, options, n=1)
+        hint = f" Did you mean {near[0]!r}?" if near else ""
+        choose = f" Choose from {', '.join(options)}." if options else ""
+        return InputError(f"Strategy {self._name!r}: {cause}.{hint}{choose}")
+
+    def _among(self, key: str, name: str, options: Iterable[str]) -> str:
+        if (spelled := name.strip().lower().replace("_", "-")) not in options:
+            raise self.fault(f"{key} can't be {name!r}", name, options)
+        return spelled

@@ -1,0 +1,82 @@
+"""Trains a strategy before its crawl, by walking it through the pages of an earlier one."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from graphstore.model import Entry, Inlinks
+from semcrawl.analysis import Analyser, Analysis
+from semcrawl.embeddings import find_model
+from semcrawl.errors import InputError
+from semcrawl.folder import CrawlFolder
+from semcrawl.settings import Settings
+from semcrawl.stored import stored_documents
+from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.composed import Composed
+from semcrawl.topic.model import Topic
+
+log = logging.getLogger(__name__)
+
+MAX_PAGES = 3000
+
+
+class Visited(NamedTuple):
+    entry: Entry
+    analysis: Analysis
+
+
+def earlier_pages(settings: Settings, topic: Topic) -> list[Visited]:
+    """The first pages of the crawl in `train_from`, judged anew, since its topic may be another."""
+    folder = CrawlFolder.open(settings.train_from or "")
+    model = find_model(settings.model) if settings.embeddings else None
+    analyser = Analyser(topic, settings, model)
+    with folder.opened() as store:
+        pages = [
+            Visited(page.entry, replace(analyser.judge(doc.title, doc.text), document=doc))
+            for page, doc in islice(stored_documents(store), MAX_PAGES)
+        ]
+    if not pages:
+        raise InputError(f"The crawl in {folder.path} has fetched no page to learn from.")
+    relevant = sum(page.analysis.relevant for page in pages)
+    log.info(
+        "Learning from %d pages of %s, %d of them relevant.", len(pages), folder.path, relevant
+    )
+    return pages
+
+
+def train(strategy: Strategy, pages: Sequence[Visited]) -> bool:
+    """Have the strategy rank each page's links to the later ones. False if it learns nothing."""
+    if isinstance(strategy, Composed) and not strategy.learns:
+        return False
+    # A link leads to the first URL of a chain of redirects, and the page is stored at the last.
+    ahead = {
+        _asked_for(entry): Entry(_asked_for(entry), entry.host, entry.order, depth=entry.depth)
+        for entry, _ in pages
+    }
+    for entry, page in pages:
+        origin = replace(ahead.pop(_asked_for(entry), entry), url=entry.url)
+        targets = {link.url: ahead[link.url] for link in page.document.links if link.url in ahead}
+        ranking = strategy.rank(page, origin, targets)
+        for url in ranking.verdicts.keys() & targets.keys():
+            target, (priority, notes, _) = targets[url], ranking.verdicts[url]
+            ahead[url] = replace(
+                target,
+                priority=priority,
+                parent=target.parent or entry.url,
+                notes=target.notes if notes is None else notes,
+                inlinks=_one_more(target.inlinks, page, ranking.scores.get(url, priority)),
+            )
+    if isinstance(strategy, Composed):
+        strategy.graduate()
+    return strategy.save() is not None
+
+
+def _asked_for(entry: Entry) -> str:
+    return entry.via[0] if entry.via else entry.url
+
+
+def _one_more(inlinks: Inlinks, page: Analysis, score: float) -> Inlinks:
+    pages, relevance, total, best = inlinks
+    return Inlinks(pages + 1, relevance + page.relevance, total + score, max(best, score))
