@@ -31,6 +31,8 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
         # Debian leaves this file out. NLTK insists on it, though nothing here needs its names.
         if file == "lexnames":
             return io.StringIO("".join(f"{n} file{n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
+        if not file.startswith(("data.", "index.")):
+            return super().open(file)
         with super().open(file) as stream:
             text = stream.read()
         # NLTK's stream is slow line by line, and in ASCII a character's offset is its byte's.
