@@ -64,7 +64,7 @@ def _write_files(path: Path, types: list[str], rows: Iterator[Row]) -> Iterator[
         with pq.ParquetWriter(path, layout, compression="none", use_dictionary=False) as writer:
             while group and size < BYTES_PER_FILE:
                 columns = [
-                    pa.array(values).cast(field.type)
+                    _array(values, field.type)
                     for values, field in zip(zip(*group, strict=True), layout, strict=True)
                 ]
                 table = pa.Table.from_arrays(columns, schema=layout)
@@ -72,6 +72,12 @@ def _write_files(path: Path, types: list[str], rows: Iterator[Row]) -> Iterator[
                 size += table.nbytes
                 group = list(islice(rows, ROWS_PER_GROUP))
         yield
+
+
+def _array(values: Row, kind: pa.DataType) -> pa.Array:
+    if kind == pa.bool_():  # SQLite has only 0 and 1.
+        values = [None if value is None else bool(value) for value in values]
+    return pa.array(values, kind)
 
 
 def _nodes(record: sqlite3.Connection, label: str) -> Iterable[Row]:

@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from graphstore import schema
 from graphstore.cypher import READ_ONLY, Token, neighbours, text_of
@@ -56,16 +57,26 @@ def may_call(name: str) -> bool:
     return name in PROCEDURES
 
 
-def translated(tokens: Sequence[Token]) -> str:
-    """The query with `starts` and `ends` quoted, as they are keywords to Ladybug everywhere."""
-    return text_of(
-        [
-            token._replace(text=f"`{token.text}`")
-            if token.word in ("STARTS", "ENDS") and (before.text == "." or after.word != "WITH")
-            else token
-            for before, token, after in neighbours(tokens)
-        ]
-    )
+def translated(tokens: Sequence[Token], parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The `cypher` and `parameters` to give to Ladybug.
+
+    It takes `starts` and `ends` for keywords everywhere, so they are quoted. It binds 100 as an
+    8-bit number, in which 100 + 100 overflows, so whole numbers are written into the query.
+    """
+    numbers = {name: value for name, value in parameters.items() if type(value) is int}
+    written = []
+    for before, token, after in neighbours(tokens):
+        if token.text == "$" and after.name in numbers:
+            number = numbers[after.name]
+            token = token._replace(text=str(number) if number >= 0 else f"({number})")
+        elif before.text == "$":
+            if token.name in numbers:
+                continue
+        elif token.word in ("STARTS", "ENDS") and (before.text == "." or after.word != "WITH"):
+            token = token._replace(text=f"`{token.text}`")
+        written.append(token)
+    others = {name: value for name, value in parameters.items() if name not in numbers}
+    return {"cypher": text_of(written), "parameters": others}
 
 
 def column_names(tokens: Sequence[Token], found: Sequence[str]) -> list[str]:

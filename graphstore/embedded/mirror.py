@@ -24,7 +24,7 @@ FRESH_SECONDS = 5
 FRESH_BUILDS = 4
 """While a crawl runs, a copy serves for `FRESH_SECONDS`, or this many times as long as it took to
 build, so that a stream of queries cannot starve the crawl."""
-GRACE_SECONDS = 3
+GRACE_SECONDS = 5
 """For the worker to start, on top of a query's time-out."""
 
 log = logging.getLogger(__name__)
@@ -61,8 +61,7 @@ class Mirror:
         tokens = checked(cypher, dialect.may_call)
         request = {
             "path": str(self._copy),
-            "cypher": dialect.translated(tokens),
-            "parameters": bound(tokens, parameters),
+            **dialect.translated(tokens, bound(tokens, parameters)),
             "timeout": timeout,
         }
         try:

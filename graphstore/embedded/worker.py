@@ -22,6 +22,14 @@ from graphstore.errors import StoreError
 MEBIBYTE = 2**20
 
 
+class _NoDataFrames:
+    """Where pandas is installed, pyarrow imports it, which takes longer than a small build."""
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def _open(path: str, size: int, *, read_only: bool) -> ladybug.Database:
     # By default Ladybug maps 8 TB, which fails under a cap on memory. It wants a power of two.
     return ladybug.Database(
@@ -125,6 +133,7 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
+    sys.meta_path.insert(0, _NoDataFrames())
     request = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
@@ -134,7 +143,3 @@ def main() -> None:
     sys.stdout.write(f"\n{json.dumps(reply)}")
     sys.stdout.flush()
     os._exit(0)  # Nothing is left to save, and unloading Ladybug takes a while.
-
-
-if __name__ == "__main__":
-    main()
