@@ -23,6 +23,8 @@ HEADER = """\
 
 # WordNet's lexicographer files, which stand for kinds of thing.
 NOUN_FILES = range(3, 29)
+ALIKE = {7: 26, 12: 26, 11: 4, 22: 4}
+"""Attributes and feelings count as states, and events and processes as acts."""
 ANIMAL, FOOD, PERSON, PLANT = 5, 13, 18, 20
 
 
@@ -53,6 +55,8 @@ def rows(folder: Path) -> Iterator[str]:
         if total and word in lexicon().surprisal:
             if source := next((file for file in (ANIMAL, PLANT) if file in nouns), None):
                 nouns[source] += nouns.pop(FOOD, 0)  # Salmon on a plate is still salmon.
+            for file in sorted(ALIKE.keys() & nouns):
+                nouns[ALIKE[file]] = nouns.get(ALIKE[file], 0) + nouns.pop(file)
             shares = " ".join(f"{file}:{100 * mass / total:.0f}" for file, mass in nouns.items())
             yield f"{word}\t{100 * total / sum(kinds.values()):.0f}\t{shares}\n"
 

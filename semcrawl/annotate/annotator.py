@@ -13,6 +13,7 @@ from semcrawl.annotate.model import CONFIDENT, Hit
 from semcrawl.annotate.names import names_in, primary
 from semcrawl.annotate.readings import Reader
 from semcrawl.annotate.senses import choose_senses
+from semcrawl.annotate.spelling import Spelling
 from semcrawl.annotate.tokens import surroundings, tokenize
 from semcrawl.topic.model import Topic
 
@@ -66,7 +67,9 @@ class Annotator:
     def _matcher(self, language: str) -> Matcher:
         inflects = language != "en" and language in self._languages
         index = self._indexes[language if inflects else None]
-        return Matcher(index, Reader(self._topic, language, inflects=inflects))
+        return Matcher(
+            index, Reader(self._topic, Spelling(self._topic, language, inflects=inflects))
+        )
 
 
 def quote(text: str, hit: Hit) -> str:

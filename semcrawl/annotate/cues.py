@@ -1,5 +1,6 @@
 """What the words on either side say of a match, in log odds: its part of speech, and names."""
 
+import math
 import re
 
 from semcrawl.annotate.inflection import singular
@@ -67,7 +68,7 @@ def _speech_cue(before: str, after: str, wording: Wording) -> float:
     if wording.adjective and singular(after) in known.nouns and after not in known.stop_words["en"]:
         return -1.5 * doubt
     if before in _BEFORE_NOUN or after in _AFTER_NOUN:
-        return max(0.0, 1.5 * (0.75 - noun))
+        return -math.log(min(1.0, noun + 0.15))
     signs = (before in _BEFORE_VERB) + (after in _AFTER_VERB)
     return -doubt * (0.0, 2.5, 6.0)[signs]
 
@@ -95,6 +96,8 @@ def _name_cue(
         total -= 3.0 if wording.name > _MOSTLY_A_NAME else 0.5 + 1.5 * wording.name
     elif not opens and reading.proper:
         total += 0.5
+    elif reading.proper is False and wording.name >= 0.4 and not beside:
+        total -= 1.8 * wording.name
     return total
 
 

@@ -15,6 +15,7 @@ _CLOSENESS = (1.0, 0.7, 0.45, 0.25)
 """Of a concept's parents, its grandparents and so on."""
 _TIE = 0.7
 """Of a related concept, a part or a whole."""
+_SAME_TOPIC = 0.3
 _MOST_RELATIVES = 12
 _LONGEST_DEFINITION = 600
 
@@ -43,6 +44,14 @@ class Kinship:
         """By concept: itself, its near ancestors and its ties, each with a closeness up to 1."""
         self.signatures = Memo(self._signature)
         """By concept and label."""
+
+    def closeness(self, one: int, other: int) -> float:
+        """0 to 1, by way of the nearest relative that two concepts share."""
+        mine, theirs = self.family[one], self.family[other]
+        least = _SAME_TOPIC if one in self.inside and other in self.inside else 0.0
+        return max(
+            [least, *(mine[relative] * theirs[relative] for relative in mine.keys() & theirs)]
+        )
 
     def _is_bystander(self, concept: int) -> bool:
         # Every concept of the user's own ontology is of interest, but not all that WordNet adds.

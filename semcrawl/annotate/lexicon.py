@@ -80,8 +80,8 @@ def foreign_lemmas(language: str) -> Mapping[str, str]:
 
 def _from_tables(tables: dict[str, Any]) -> Lexicon:
     sets: dict[str, Any] = {name: frozenset(tables[name]) for name in _WORD_CLASSES}
-    stop_words = {code: frozenset(tables["stop_words"][code]) for code in LANGUAGES}
-    return Lexicon(**tables | sets | {"stop_words": stop_words})
+    sets["stop_words"] = {code: frozenset(tables["stop_words"][code]) for code in LANGUAGES}
+    return Lexicon(**tables | sets)
 
 
 def _read(path: Path) -> Any:
@@ -141,8 +141,8 @@ def _lemmas(words: list[str]) -> dict[str, str]:
     from spacy.lookups import load_lookups
     from spacy.tokens import Doc
 
-    nlp = spacy.blank("en")
-    lemmatizer: Any = nlp.add_pipe("lemmatizer", config={"mode": "lookup"})
+    nlp: Any = spacy.blank("en")
+    lemmatizer = nlp.add_pipe("lemmatizer", config={"mode": "lookup"})
     lemmatizer.initialize(lookups=load_lookups("en", ["lemma_lookup"]))
     # Spelling features of each word are of no use here, and would take most of the time.
     nlp.vocab.lex_attr_getters = {}

@@ -83,7 +83,7 @@ class Matcher:
 
     def find(self, text: str, tokens: Tokens) -> Iterator[Match]:
         """The leftmost, longest matches, which do not overlap."""
-        starts, ends = memoryview(tokens.starts), memoryview(tokens.ends)
+        starts, ends = tokens.starts.data, tokens.ends.data
         covered = 0
         for group, first, stop in self._index.search(tokens):
             if first < covered:

@@ -24,6 +24,10 @@ class Name(NamedTuple):
     text: str
     form: Form = "whole"
 
+    def is_in(self, language: str) -> bool:
+        """Whether the label has this language, or none."""
+        return primary(self.label.language) in ("", language)
+
 
 def primary(tag: str) -> str:
     """The language of a tag: `en` for `en-GB`."""

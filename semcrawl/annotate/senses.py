@@ -16,7 +16,8 @@ from semcrawl.annotate.cues import cue
 from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.matcher import Match
 from semcrawl.annotate.model import Hit
-from semcrawl.annotate.readings import PLAIN, Reading
+from semcrawl.annotate.priors import PLAIN
+from semcrawl.annotate.readings import Reading
 from semcrawl.annotate.tokens import Tokens, surroundings
 from semcrawl.annotate.words import terms
 
@@ -168,17 +169,16 @@ class _Page:
         return 2 * (math.log1p(_overlap(context, signature.own)) - math.log1p(against))
 
     def _beside(self, place: int, concept: int) -> float:
-        """How surely a close relative stands next to the match, as in "copper, lead and zinc"."""
-        matches, family = self._matches, self._kinship.family
-        match, own, total = matches[place], family[concept], 0.0
+        """How surely a relative stands next to the match, as in "copper, lead and zinc"."""
+        matches = self._matches
+        match, total = matches[place], 0.0
         for near in range(max(0, place - 2), min(len(matches), place + 3)):
             other = matches[near]
             distance = max(other.first - match.stop, match.first - other.stop)
             if distance < _REACH and other.wording.key != match.wording.key:
-                theirs = family[other.wording.readings[0].concept]
-                shared = (own[relative] * theirs[relative] for relative in own.keys() & theirs)
-                nearness = 1 - distance / _REACH
-                total += max(shared, default=0.0) * math.sqrt(self._alone[near]) * nearness
+                neighbour = other.wording.readings[0].concept
+                closeness = self._kinship.closeness(concept, neighbour)
+                total += closeness * math.sqrt(self._alone[near]) * (1 - distance / _REACH)
         return min(total, 1.5)
 
 

@@ -42,10 +42,11 @@ def _hashes(tokens: Tokens) -> NDArray[np.uint64]:
     size = len(tokens.codes)
     powers, inverses = _powers(1 << max(18, size.bit_length()))
     sums = np.cumsum(tokens.codes * powers[:size])
-    return (sums.take(tokens.ends) - sums.take(tokens.starts)) * inverses.take(tokens.starts)
+    words: NDArray[np.uint64] = sums.take(tokens.ends) - sums.take(tokens.starts)
+    return words * inverses.take(tokens.starts)
 
 
 @lru_cache(maxsize=1)
 def _powers(count: int) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    powers = np.cumprod(np.full(count, _BASE, np.uint64))
-    return powers, np.cumprod(np.full(count, pow(_BASE, -1, 2**64), np.uint64))
+    powers, inverses = (np.full(count, base, np.uint64) for base in (_BASE, pow(_BASE, -1, 2**64)))
+    return powers.cumprod(dtype=np.uint64), inverses.cumprod(dtype=np.uint64)

@@ -90,6 +90,7 @@ def test_a_label_is_found_as_people_write_it(label, written):
         ("In", "found in rocks"),
         ("pH", "Ph"),
         ("A stars", "it is a star"),
+        ("A stars", "A star is born"),
         ("C++", "C and C#"),
         ("C", "C++"),
         ("News", "something new"),
@@ -170,6 +171,7 @@ def test_only_the_topics_languages_and_untagged_labels_are_looked_for():
     [
         (Label("Hut", "de"), "They slept in a hut.", "Er hat einen Hut auf dem Kopf."),
         (Label("alto", "fr"), "She sings alto in the choir.", "Elle joue de son alto dans la rue."),
+        (Label("thé", "fr"), "She sat in the garden.", "Elle boit du thé dans le jardin."),
         (Label("cor", "fr"), "See 1 Cor 13 for that.", "Il sonne du cor dans les bois."),
     ],
 )

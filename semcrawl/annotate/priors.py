@@ -1,0 +1,136 @@
+"""How likely some words are to have a label's sense, before their context is looked at."""
+
+import math
+from collections.abc import Sequence
+
+from semcrawl.annotate.homonyms import sense_share, uses
+from semcrawl.annotate.inflection import american, singular, singulars
+from semcrawl.annotate.lexicon import RAREST, lexicon
+from semcrawl.annotate.names import Name
+from semcrawl.annotate.spelling import Spelling
+from semcrawl.annotate.tokens import UNSPACED, fold, split
+from semcrawl.topic.model import Topic
+
+PLAIN = 0.9
+"""The prior from which a label is unambiguous, and needs no support."""
+
+_TECHNICAL = 13.5
+"""The surprisal from which a word is no everyday one."""
+
+
+class Priors:
+    """The priors on pages of one language."""
+
+    def __init__(self, topic: Topic, spelling: Spelling) -> None:
+        self._topic = topic
+        self._spelling = spelling
+        self._language = spelling.language
+        self._known = lexicon()
+
+    def prior(self, words: Sequence[str], name: Name) -> float:
+        """For words that spell this name."""
+        if len(words) > 1:
+            # A phrase's senses are mostly one thing seen two ways, such as a plant and its root.
+            return min(math.sqrt(name.label.prior), self._phrase_prior(words, name))
+        if self._spelling.is_symbol(split(name.text)[0], name):
+            return min(name.label.prior, self._symbol_prior(words[0], name))
+        prior = self._word_prior(words[0], name)
+        lacks_capital = words[0].islower() and self._spelling.is_proper(name)
+        return prior * 0.15 if prior < PLAIN and lacks_capital else prior
+
+    def noun_share(self, word: str) -> float:
+        """The chance that a folded word is a noun."""
+        if self._language != "en" or not word:
+            return 1.0
+        base = singular(word)
+        # No adjective has a plural, and most verbs are seldom in the third person.
+        return uses(base).noun if base == american(word) else math.sqrt(uses(base).noun)
+
+    def _phrase_prior(self, words: Sequence[str], name: Name) -> float:
+        content = [word for word in words if fold(word) not in self._spelling.stop_words]
+        if len(content) > 1 or UNSPACED.match(words[0]):
+            return 0.8 if name.form in ("unqualified", "parted") else 1.0
+        # "The Sun" is no plainer than "Sun", and "As stars" mostly starts a sentence.
+        if not content or name.form == "parted":
+            return 0.05
+        return min(0.8, self._word_prior(content[0], name))
+
+    def _symbol_prior(self, written: str, name: Name) -> float:
+        word = fold(written)
+        is_common = word in self._spelling.stop_words
+        if len(word) == 1 or (is_common and written.istitle()):
+            return 0.02 if is_common else 0.04
+        if len(word) == 2:
+            return 0.25
+        is_short = len(word) == 3 or is_common
+        return 0.7 if is_short and name.label.kind != "preferred" else 0.95
+
+    def _word_prior(self, written: str, name: Name) -> float:
+        word, known = fold(written), self._known
+        if word.isdigit() or word in self._spelling.stop_words:
+            return min(name.label.prior, 0.15 if len(word) > 3 and word in known.nouns else 0.01)
+        if len(word) == 1:
+            return 0.5 if UNSPACED.match(word) else 0.04
+        if not name.is_in(self._language):
+            return min(name.label.prior, self._foreign_prior(word))
+        prior = name.label.prior
+        if prior == 1 and not self._topic.rivals.get(name.label.text):
+            prior = self._guessed_prior(word, name.concept)
+            if prior < PLAIN and name.label.kind not in ("preferred", "iri"):
+                prior *= 0.7
+        elif name.form == "joined" or (word != fold(name.text) and word in known.nouns):
+            prior = min(prior, self._guessed_prior(word, name.concept))
+        elif name.label.kind != "related":
+            prior = self._adjusted_prior(word, prior)
+        # The game of "fives" and the disease "shingles" have no singular.
+        if name.text in known.nouns and word in singulars(name.text) and name.text[-1] == "s":
+            prior *= 0.1
+        if name.form == "joined" and word in known.surprisal:
+            prior *= 0.6
+        if name.form == "unqualified":
+            prior = min(prior, 0.45)
+        # "CAT" amid small letters is more likely an acronym than the animal.
+        return prior * 0.5 if written.isupper() and len(word) < 4 else prior
+
+    def _adjusted_prior(self, word: str, prior: float) -> float:
+        """For a label whose source gives a prior, over all its senses and parts of speech."""
+        base = singular(word)
+        adjusted = prior * self.noun_share(word) / max(0.1, self.noun_share(base))
+        # The senses of a rare word tend to be shades of one meaning.
+        if self._known.surprisal.get(base, RAREST) > _TECHNICAL:
+            adjusted **= 0.7
+        return max(prior, min(adjusted, 0.85))
+
+    def _guessed_prior(self, word: str, concept: int) -> float:
+        """For a label whose source does not say what else it means."""
+        if self._language != "en":
+            return 1.0
+        base = singular(word)
+        share = sense_share(base, self._neighbours(concept, base))
+        if share < PLAIN:  # Then "Mercury" has meanings that "mercury" lacks.
+            share *= 1 - self._known.capitalised.get(word, 0) ** 2
+        if base not in self._known.nouns and base in self._known.adjectives:
+            share = 0.45 if self._known.surprisal.get(base, RAREST) < 11 else 1.0
+        # The commoner a word, the more uses it has beside the one that an ontology gives it.
+        specific = min(1.0, 0.3 * max(1.0, self._known.surprisal.get(base, RAREST) - 5.5))
+        return share * specific * min(1.0, 0.25 + self.noun_share(word))
+
+    def _neighbours(self, concept: int, word: str) -> list[str]:
+        """The head nouns of the labels of a concept's parents, children and siblings."""
+        taxonomy = self._topic.taxonomy
+        parents = taxonomy.parents[concept]
+        relatives = [*parents, *parents]
+        for each in (concept, *parents[:2]):
+            relatives += taxonomy.children[each][:15]
+        heads = (split(taxonomy.concepts[other].label)[-1:] for other in relatives)
+        return [noun for head in heads if head and (noun := singular(fold(head[0]))) != word]
+
+    def _foreign_prior(self, word: str) -> float:
+        """For a label of another language than the page's, which may be a false friend."""
+        if not word.isascii():
+            return 1.0
+        if self._language != "en":
+            return 0.9 if len(word) > 5 else 0.2
+        if word in self._known.surprisal or word in self._known.nouns or len(word) < 4:
+            return 0.03
+        return 0.9 if len(word) > 5 else 0.6
