@@ -10,3 +10,9 @@ def syntax_error(name: str, line: int | None, syntax: str, reason: str) -> Ontol
     reason = "".join(c if c.isprintable() else " " for c in reason[:300])
     where = f"{name}, line {line}" if line else name
     return OntologyError(f"{where}: not valid {syntax}: {' '.join(reason.split()).rstrip('.')}.")
+
+
+def too_deep(name: str, limit: int) -> OntologyError:
+    return OntologyError(
+        f"{name} is nested deeper than the limit of {limit:,} levels. Give the inner parts names."
+    )

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 import orjson
 
-from ontologies.errors import OntologyError, syntax_error
+from ontologies.errors import OntologyError, syntax_error, too_deep
 from ontologies.graph import Graph
 from ontologies.readers.obographs import read_obo_graphs
 from ontologies.readers.rdf import read_rdf
@@ -42,6 +42,8 @@ def _parsed(data: bytes, name: str) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise too_deep(name, MAX_DEPTH) from None
         raise syntax_error(name, error.lineno, "JSON", error.msg) from None
 
 
@@ -57,7 +59,7 @@ class _Contexts:
 
     def inline(self, node: Any, base: str, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
-            raise OntologyError(f"{self._name} is nested deeper than the limit of {MAX_DEPTH}.")
+            raise too_deep(self._name, MAX_DEPTH)
         for child in node.values() if isinstance(node, dict) else node:
             if isinstance(child, dict | list):
                 self.inline(child, base, depth + 1)

@@ -2,28 +2,67 @@
 
 import html
 import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import pyhornedowl
 
-from ontologies.errors import OntologyError, syntax_error
+from ontologies.errors import syntax_error, too_deep
 from ontologies.graph import OWL, RDF, RDFS, XSD, Graph
 from ontologies.readers.rdf import read_rdf
 from ontologies.sniff import Syntax
 
 MAX_DEPTH = 500
 """The parser recurses, and some thousands of levels would crash the process."""
+PART_SIZE = 1 << 21
 
-_FORMATS = {Syntax.OWL_XML: "owx", Syntax.FUNCTIONAL: "ofn", Syntax.MANCHESTER: "omn"}
-_PREFIX_FORMS = {
-    Syntax.OWL_XML: (r"""<Prefix\b[^>]*\bname\s*=\s*["']{}["']""", '<Prefix name="{}" IRI="{}"/>'),
-    Syntax.FUNCTIONAL: (r"Prefix\s*\(\s*{}:", "Prefix({}:=<{}>) "),
-    Syntax.MANCHESTER: (r"Prefix:\s*{}:", "Prefix: {}: <{}> "),
+_TEXT = r'"(?:[^"\\]|\\.)*+"|<[^<>\s]*>|#[^\n]*'
+"""Strings, IRIs and comments: where a keyword or a bracket is none."""
+
+
+class _Grammar(NamedTuple):
+    """The little that has to be known of a syntax to mend a file and to cut it up."""
+
+    serialization: str
+    prefix: str
+    """Matches the declaration of the prefix that is put in its braces."""
+    new_prefix: str
+    cut: str
+    """Its group "cut" matches just before an axiom."""
+    opening: str
+    closing: str
+
+
+_GRAMMARS = {
+    Syntax.OWL_XML: _Grammar(
+        "owx",
+        r"""<Prefix\b[^>]*\bname\s*=\s*["']{}["'][^>]*>""",
+        '<Prefix name="{}" IRI="{}"/>',
+        r"<!--.*?-->|<!\[CDATA\[.*?\]\]>|(?P<cut>)<(?:Declaration|SubClassOf|AnnotationAssertion)>",
+        "",
+        "</Ontology>",
+    ),
+    Syntax.FUNCTIONAL: _Grammar(
+        "ofn",
+        r"Prefix\s*\(\s*{}:\s*=\s*<[^>]*>\s*\)",
+        "Prefix({}:=<{}>) ",
+        _TEXT + r"|(?P<cut>)\n(?=(?:Declaration|SubClassOf|AnnotationAssertion)\()",
+        " Ontology( ",
+        ")",
+    ),
+    Syntax.MANCHESTER: _Grammar(
+        "omn",
+        r"Prefix:\s*{}:\s*<[^>]*>",
+        "Prefix: {}: <{}> ",
+        _TEXT + r"|(?P<cut>)\n(?=(?:Class|Individual):\s)",
+        " Ontology: ",
+        "",
+    ),
 }
-"""How to find a prefix's declaration, and how to write one."""
 
 _ROOT = re.compile(r"""<(?:\w+:)?Ontology\b(?:[^>"']|"[^"]*"|'[^']*')*+(?<!/)>""")
 _RELATIVE_IRI = re.compile(r"""(\sIRI\s*=\s*["']|<(?:\w+:)?IRI>)(?![A-Za-z][\w+.-]*:)([^"'<]+)""")
-_NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"|<[^<>\s]*>|#[^\n]*', re.DOTALL)
+_NOT_CODE = re.compile(_TEXT, re.DOTALL)
 _STEPS = re.compile(r"[()]|,|\w:\s|\b(?:some|only|min|max|exactly|not|and|or|that)\b")
 _LINE = re.compile(r"line_col: \w+\(\((\d+)")
 _OFFSET = re.compile(r"Byte(?:Position|Span)\((\d+)")
@@ -31,20 +70,53 @@ _REASON = re.compile(r'\w+\("((?:[^"\\]|\\.)*)"')
 
 
 def read_owl(data: bytes, syntax: Syntax, name: str, base: str) -> Graph:
-    text = data.decode()
+    text = _with_standard_prefixes(data.decode(), syntax, base)
     if syntax is Syntax.OWL_XML:
         text = _with_absolute_iris(text, base)
-    elif _depth(text) > MAX_DEPTH:
-        raise OntologyError(f"{name} is nested deeper than the limit of {MAX_DEPTH}.")
-    text = _with_standard_prefixes(text, syntax, base)
-    try:
-        ontology = pyhornedowl.open_ontology_from_string(text, _FORMATS[syntax])  # type: ignore[arg-type]
-        triples = ontology.save_to_string("nt")  # type: ignore[arg-type]
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # A panic in Rust arrives as no Exception.
-        raise _explained(str(error), text, syntax, name) from None
-    return read_rdf(triples.encode(), Syntax.TURTLE, name, base)
+    graph = Graph()
+    for part, lines_before in _parts(text, syntax):
+        if syntax is not Syntax.OWL_XML and _depth(part) > MAX_DEPTH:
+            raise too_deep(name, MAX_DEPTH)
+        try:
+            triples = _as_triples(part, _GRAMMARS[syntax].serialization)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # A panic in Rust arrives as no Exception.
+            line, reason = _explained(str(error), part)
+            raise syntax_error(name, line and line + lines_before, syntax, reason) from None
+        graph.absorb(read_rdf(triples, Syntax.TURTLE, name, base), name)
+    return graph
+
+
+def _as_triples(text: str, serialization: str) -> bytes:
+    parse: Any = pyhornedowl.open_ontology_from_string  # Its stubs lack some of its formats.
+    triples: str = parse(text, serialization).save_to_string("nt")
+    return triples.encode()
+
+
+def _parts(text: str, syntax: Syntax) -> Iterator[tuple[str, int]]:
+    """A large file as several whole ontologies, each with what to add to its line numbers.
+
+    The parser needs thirty times the memory of its input.
+    """
+    if len(text) <= PART_SIZE:
+        yield text, 0
+        return
+    grammar = _GRAMMARS[syntax]
+    head, start, lines = "", 0, 0
+    for match in re.finditer(grammar.cut, text, re.DOTALL):
+        if (cut := match.start("cut")) < 0:
+            continue
+        if not head:
+            root = _ROOT.search(text) if syntax is Syntax.OWL_XML else None
+            prefixes = re.findall(grammar.prefix.format(r"[\w.-]*"), text[:cut])
+            head = "".join([root[0] if root else "", *prefixes, grammar.opening])
+            head = head.replace("\n", " ")
+        elif cut - start > PART_SIZE:
+            yield (head if start else "") + text[start:cut] + "\n" + grammar.closing, lines
+            lines += text.count("\n", start, cut)
+            start = cut
+    yield (head if start else "") + text[start:], lines
 
 
 def _with_absolute_iris(text: str, base: str) -> str:
@@ -68,7 +140,7 @@ def _with_absolute_iris(text: str, base: str) -> str:
 
 def _with_standard_prefixes(text: str, syntax: Syntax, base: str) -> str:
     """OWL 2 lets a file use these undeclared. They go on a line that is there already."""
-    declared, declaration = _PREFIX_FORMS[syntax]
+    grammar = _GRAMMARS[syntax]
     prefixes = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
     start = 0
     if syntax is not Syntax.OWL_XML:
@@ -80,9 +152,9 @@ def _with_standard_prefixes(text: str, syntax: Syntax, base: str) -> str:
     else:
         return text
     missing = [
-        declaration.format(prefix, namespace)
+        grammar.new_prefix.format(prefix, namespace)
         for prefix, namespace in prefixes.items()
-        if not re.search(declared.format(prefix), text)
+        if not re.search(grammar.prefix.format(prefix), text)
     ]
     return "".join([text[:start], *missing, text[start:]])
 
@@ -107,8 +179,8 @@ def _depth(text: str) -> int:
     return deepest
 
 
-def _explained(message: str, text: str, syntax: Syntax, name: str) -> OntologyError:
-    """Horned-OWL's errors are dumps of Rust values."""
+def _explained(message: str, text: str) -> tuple[int | None, str]:
+    """The line and the reason in one of Horned-OWL's errors, which are dumps of Rust values."""
     line = None
     if position := _LINE.search(message):
         line = int(position[1])
@@ -118,4 +190,4 @@ def _explained(message: str, text: str, syntax: Syntax, name: str) -> OntologyEr
     reason = stated[1] if stated else "something is missing or out of place"
     if reason == "Unexpected EoF":
         reason = "an element is unknown, or lacks a part"
-    return syntax_error(name, line, syntax, reason)
+    return line, reason

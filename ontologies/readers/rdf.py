@@ -5,18 +5,20 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import accumulate, count
 from typing import Any
 from urllib.parse import quote
 
 import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat
 
-from ontologies.errors import syntax_error
+from ontologies.errors import syntax_error, too_deep
 from ontologies.graph import BLANK, OBO_IN_OWL, OWL, Graph, Node, Text
 
 MAX_SECOND_READING = 16 << 20
 """Bytes. rdflib is some thirty times slower, too slow to wait for an error in a larger file."""
+MAX_TRIPLE_TERM_DEPTH = 500
+"""Statements about statements are the one thing in Turtle that the parser recurses on."""
 
 _RDFLIB_FORMATS = {"RDF/XML": "xml", "Turtle": "turtle"}
 _FORMATS = {
@@ -35,6 +37,8 @@ _readings = count()
 
 def read_rdf(data: bytes, syntax: str, name: str, base: str) -> Graph:
     """`data` is UTF-8, and if it is XML has been through `plain_xml`."""
+    if syntax in ("Turtle", "N-Quads") and _triple_term_depth(data) > MAX_TRIPLE_TERM_DEPTH:
+        raise too_deep(name, MAX_TRIPLE_TERM_DEPTH)
     base = quote(base, safe="%/:?&=@+,;")
     try:
         return _read_fast(data, syntax, base)
@@ -51,6 +55,14 @@ def read_rdf(data: bytes, syntax: str, name: str, base: str) -> Graph:
             graph.notices.append(f"{syntax_error(name, line, syntax, reason)} Read it even so.")
             return graph
     raise syntax_error(name, line, syntax, reason)
+
+
+def _triple_term_depth(data: bytes) -> int:
+    if data.count(b"<<") <= MAX_TRIPLE_TERM_DEPTH:
+        return 0
+    marks = re.findall(rb'"(?:[^"\\\n]|\\.)*+"|(<<|>>)|<[^<>\s]*>', data)
+    steps = (1 if mark == b"<<" else -1 for mark in marks if mark)
+    return max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
 
 
 def _read_fast(data: bytes, syntax: str, base: str) -> Graph:

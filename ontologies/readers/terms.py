@@ -82,10 +82,11 @@ class _Terms:
         if identifier:
             own = identifier if "://" in identifier else f"{iri}/{quote(identifier, safe='')}"
             iri = self._by_id.setdefault(identifier, own)
-        elif not term.isupper():
-            # "Dog" repeats "dog", but "CAT" is not "cat".
-            iri = self._by_term.get(_key(term), iri)
-        self._by_term.setdefault(term if term.isupper() else _key(term), iri)
+        # "Dog" repeats "dog", but "CAT" is not "cat".
+        key = term if term.isupper() else _key(term)
+        if key in self._by_term and not identifier:
+            return self._by_term[key]
+        self._by_term.setdefault(key, iri)
         self._graph.add(iri, TYPE, SKOS + "Concept")
         self._graph.add(iri, SKOS + "prefLabel", Text(term, language))
         return iri

@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from lxml import etree
 
-from ontologies.errors import OntologyError, syntax_error
+from ontologies.errors import OntologyError, syntax_error, too_deep
 from ontologies.text import to_utf8
 
 MAX_DEPTH = 2048
@@ -132,5 +132,5 @@ def _check(data: bytes, name: str) -> None:
     except etree.XMLSyntaxError as error:
         reason = re.sub(r", line \d+, column \d+$", "", error.msg)
         if "depth" in reason:
-            reason = f"elements are nested deeper than the limit of {MAX_DEPTH:,}"
+            raise too_deep(name, MAX_DEPTH) from None
         raise syntax_error(name, error.lineno, "XML", reason) from None

@@ -1,0 +1,3 @@
+from tests.support.ontology_files import files
+
+__all__ = ["files"]
