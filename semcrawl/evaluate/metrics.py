@@ -36,28 +36,28 @@ class Scores(NamedTuple):
 def measure(requests: Sequence[Request], relevant: Set[str], targets: Set[str]) -> Scores:
     """A measure whose divisor is 0 is 0."""
     accepted = [request for request in requests if request.accepted]
-    finds = _finds(requests, relevant)
-    precision = _share(sum(_finds(accepted, relevant)), len(accepted))
+    found = finds(requests, relevant)
+    precision = _share(sum(finds(accepted, relevant)), len(accepted))
     recall = _share(len(_reached(accepted, relevant)), len(relevant))
     return Scores(
         pages=len(requests),
-        harvest_rate=_share(sum(finds), len(requests)),
+        harvest_rate=_share(sum(found), len(requests)),
         target_recall=_share(len(_reached(requests, targets)), len(targets)),
         precision=precision,
         recall=recall,
         f1=_share(2 * precision * recall, precision + recall),
         average_relevance=_share(sum(request.relevance for request in requests), len(requests)),
-        curve=list(accumulate(finds)),
+        curve=list(accumulate(found)),
     )
 
 
-def _finds(requests: Sequence[Request], wanted: Set[str]) -> list[int]:
+def finds(requests: Sequence[Request], wanted: Set[str]) -> list[int]:
     """1 for each request that reached a wanted page for the first time."""
-    missing, finds = set(wanted), []
+    missing, found = set(wanted), []
     for request in requests:
-        finds.append(int(not missing.isdisjoint(request.urls)))
+        found.append(int(not missing.isdisjoint(request.urls)))
         missing.difference_update(request.urls)
-    return finds
+    return found
 
 
 def _reached(requests: Sequence[Request], wanted: Set[str]) -> set[str]:

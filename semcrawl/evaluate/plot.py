@@ -81,7 +81,8 @@ def _apart(curves: Mapping[str, Curve], pages: int, top: float) -> Iterator[str]
     yield '<defs><g id="all">'
     yield from _axes(frame, 2)
     for number, curve in enumerate(curves.values()):
-        yield f'<g stroke="{_FAINT}"><path id="c{number}" fill="none" d="{_path(curve, frame)}"/></g>'
+        line = f'<path id="c{number}" fill="none" d="{_path(curve, frame)}"/>'
+        yield f'<g stroke="{_FAINT}">{line}</g>'
     yield f'<use href="#c0" stroke="{_COLOURS[1]}"/></g></defs>'
     for number, (name, curve) in enumerate(curves.items()):
         row, column = divmod(number, _COLUMNS)

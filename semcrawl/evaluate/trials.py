@@ -2,34 +2,34 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing
-from dataclasses import asdict, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from graphstore.connect import create_store
 from graphstore.model import CrawlInfo
 from graphstore.protocol import Store
+from semcrawl.analysis import Analysis
 from semcrawl.embeddings import find_model
 from semcrawl.engine.briefing import brief
-from semcrawl.engine.concepts import concept_nodes
-from semcrawl.engine.frontier import Frontier
 from semcrawl.engine.jobs import Job, Visit, Visitor
-from semcrawl.engine.ledger import Ledger, Tally
-from semcrawl.engine.loop import Engine
 from semcrawl.engine.pool import AnalysisPool
-from semcrawl.engine.recorder import Recorder
-from semcrawl.engine.runs import fetching
+from semcrawl.engine.runs import Run, _crawl, _sow, fetching
 from semcrawl.engine.visitor import LocalVisitor
-from semcrawl.errors import CrawlError, InputError
+from semcrawl.errors import InputError
 from semcrawl.evaluate.metrics import Request
-from semcrawl.folder import TOPIC
+from semcrawl.fetch.model import Fetcher
+from semcrawl.folder import TOPIC, CrawlFolder
 from semcrawl.seeds import check_seeds
 from semcrawl.settings import Settings
 from semcrawl.strategies.base import Strategy
+from semcrawl.strategies.composed import Composed
+from semcrawl.strategies.parts.fields import Reading
 from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import save_topic
 
 _REMEMBERED_CHARACTERS = 500_000_000
+_REMEMBERED_READINGS = 3000
 
 
 class RememberingVisitor:
@@ -51,42 +51,45 @@ class RememberingVisitor:
         return visit
 
     async def close(self) -> None:
-        await self._visitor.close()
+        """The next crawl needs it too."""
 
 
+@dataclass(frozen=True)
+class _Trial(Run):
+    visitor: Visitor
+
+    def _visitor(self) -> Visitor:
+        return self.visitor
+
+
+@dataclass(frozen=True)
 class Trials:
     """Crawls that differ only in their strategy. None of them is kept."""
 
-    def __init__(self, settings: Settings, topic: Topic, visitor: Visitor) -> None:
-        self.settings = settings
-        self.topic = topic
-        self._visitor = visitor
-        self._concepts = list(concept_nodes(topic))
+    settings: Settings
+    topic: Topic
+    fetcher: Fetcher
+    visitor: Visitor
+    _readings: dict[str, Reading] = field(default_factory=dict)
 
     async def run(self, strategy: Strategy) -> list[Request]:
         """What the strategy has fetched, in order."""
-        settings, info = self.settings, CrawlInfo("trial", "trial", "", {})
-        with (
-            TemporaryDirectory(prefix="semcrawl-") as folder,
-            closing(create_store(Path(folder), info, None)) as store,
-        ):
-            self._sow(store)
-            frontier = Frontier(store, settings)
-            recorder = Recorder(settings, store, frontier, strategy)
-            await Engine(settings, frontier, recorder, self._visitor).run()
-            if not store.counts().states.get("fetched"):
-                seed = store.entries(settings.seeds[:1])[settings.seeds[0]]
-                cause = seed.reason or "it leads to no page"
-                raise CrawlError(f"No seed gave a page in {settings.replay}. {seed.url}: {cause}.")
-            return list(requests_in(store))
+        if isinstance(strategy, Composed):
+            strategy.read = self._read
+        with TemporaryDirectory(prefix="semcrawl-") as scratch:
+            folder = CrawlFolder(Path(scratch), CrawlInfo("trial", "trial", "", {}))
+            with closing(create_store(folder.path, folder.info, None)) as store:
+                trial = _Trial(folder, self.settings, store, strategy, self.fetcher, self.visitor)
+                _sow(trial)
+                await _crawl(trial, None)
+                return list(requests_in(store))
 
-    def _sow(self, store: Store) -> None:
-        store.put_concepts(self._concepts)
-        ledger = Ledger(store, tally := Tally(), ())
-        for seed in self.settings.seeds:
-            ledger.put(replace(ledger.new(seed, 0, None), priority=1.0, pinned=True))
-        ledger.batch.memos["tally"] = asdict(tally)
-        store.commit(ledger.batch)
+    def _read(self, page: Analysis) -> Reading:
+        """Cutting a page into words is most of a strategy's work, so that too is done once."""
+        url = page.document.url
+        if url not in self._readings and len(self._readings) < _REMEMBERED_READINGS:
+            self._readings[url] = Reading(page)
+        return self._readings.get(url) or Reading(page)
 
 
 @asynccontextmanager
@@ -103,9 +106,9 @@ async def open_trials(settings: Settings) -> AsyncIterator[Trials]:
             save_topic(topic, topic_path := Path(scratch) / TOPIC)
             model = find_model(settings.model) if settings.embeddings else None
             pool = AnalysisPool(topic, topic_path, settings, model)
-            visitor = RememberingVisitor(LocalVisitor(fetcher, pool))
+            visitor = LocalVisitor(fetcher, pool)
             try:
-                yield Trials(settings, topic, visitor)
+                yield Trials(settings, topic, fetcher, RememberingVisitor(visitor))
             finally:
                 await visitor.close()
 

@@ -1,6 +1,6 @@
 """A strategy made of parts: the one control flow that all the published ones share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -55,11 +55,13 @@ class Composed(Strategy):
     def __init__(self, topic: Topic, parts: Parts) -> None:
         super().__init__(topic, {})
         self.parts = parts
+        self.read: Callable[[Analysis], Reading] = Reading
+        """Strategies that are run over the same pages may share their readings."""
         self._is_fitted = parts.weights.learns or parts.experience is not None
         self.learns = self._is_fitted or parts.propagation.learns
 
     def rank(self, page: Analysis, origin: Entry, targets: Mapping[str, Entry]) -> Ranking:
-        parts, reading = self.parts, Reading(page)
+        parts, reading = self.parts, self.read(page)
         if reading.is_page:
             parts.lessons.tick()
             parts.scorer.observe(reading)

@@ -1,4 +1,4 @@
-"""The published focused crawlers, each as a recipe of parts, just as a config file would give it."""
+"""The published focused crawlers, each as a recipe of parts, as a config file would give it."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from urllib.parse import unquote, urlsplit
 
@@ -132,6 +132,7 @@ class Reading:
         return Passage("\n".join(piece.text for piece in pieces), hits)
 
 
+@lru_cache(maxsize=4096)
 def address(url: str) -> Passage:
     """The words of a URL's path and query."""
     parts = urlsplit(url)

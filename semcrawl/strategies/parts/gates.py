@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
-from urllib.parse import urlsplit
 
 from graphstore.model import Entry
 from semcrawl.strategies.parts.fields import Reading
@@ -115,8 +114,8 @@ class Host(CutOff):
 
 
 def directory_of(url: str) -> str:
-    parts = urlsplit(url)
-    return parts.netloc + parts.path.rpartition("/")[0][:200]
+    """A normalised URL, up to the last slash of its path."""
+    return url.partition("?")[0].rpartition("/")[0][:300]
 
 
 GATES: Mapping[str, type[Gate]] = {

@@ -14,7 +14,7 @@ Words = Sequence[str]
 
 
 class NaiveBayes:
-    """Multinomial, with P(t | c) = (n_tc + 1) / (n_c + |V|). A word never seen counts for nothing."""
+    """Multinomial, with P(t | c) = (n_tc + 1) / (n_c + |V|). Unseen words count for nothing."""
 
     def __init__(self, texts: Iterable[Words], labels: Sequence[int]) -> None:
         counts: dict[int, Counter[str]] = defaultdict(Counter)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from math import log, sqrt
 from typing import Any, Protocol
-from urllib.parse import urlsplit
 
 from semcrawl.parse.document import Link
 from semcrawl.strategies.parts.classifiers.experience import (
@@ -92,7 +91,7 @@ class History(Classifier):
             f"relevant-parent={page.analysis.relevant:d} "
             f"same-host={host_of(here) == host_of(link.url):d} "
             f"same-directory={directory_of(here) == directory:d} "
-            f"depth={urlsplit(link.url).path.count('/')}"
+            f"depth={directory.count('/')}"
         )
         return [context_words(page, link), structure, directory]
 
