@@ -27,7 +27,8 @@ MIN_ALLOWANCE = 64 << 20
 """Bytes that any file may unpack to."""
 
 SUFFIXES = frozenset(
-    ".owl .rdf .rdfs .skos .xml .ttl .n3 .nt .nq .trig .jsonld .json .owx .ofn .omn .obo".split()
+    {".owl", ".rdf", ".rdfs", ".skos", ".xml", ".ttl", ".n3", ".nt", ".nq", ".trig"}
+    | {".jsonld", ".json", ".owx", ".ofn", ".omn", ".obo"}
 )
 """They only help to find files. A file's syntax is told from its content."""
 

@@ -6,7 +6,7 @@ class OntologyError(Exception):
 
 
 def syntax_error(name: str, line: int | None, syntax: str, reason: str) -> OntologyError:
-    """The error for a file that breaks its syntax's rules. Parsers quote the file: not at length."""
+    """The error for a file that breaks its syntax's rules. `reason` may quote the file."""
     reason = "".join(c if c.isprintable() else " " for c in reason[:300])
     where = f"{name}, line {line}" if line else name
     return OntologyError(f"{where}: not valid {syntax}: {' '.join(reason.split()).rstrip('.')}.")

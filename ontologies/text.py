@@ -174,6 +174,7 @@ def _are_titles(rows: Sequence[Row]) -> bool:
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
     """Rows with their empty last cells still on, since those tell of the delimiter."""
     position = 0
+    cells: list[str]
     while position < len(lines):
         line = lines[position]
         if _is_comment(line, delimiter):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pyhornedowl
+from pyhornedowl.model import Class, DisjointClasses
 
 from ontologies.errors import syntax_error, too_deep
 from ontologies.graph import OWL, RDF, RDFS, XSD, Graph
@@ -90,8 +91,18 @@ def read_owl(data: bytes, syntax: Syntax, name: str, base: str) -> Graph:
 
 def _as_triples(text: str, serialization: str) -> bytes:
     parse: Any = pyhornedowl.open_ontology_from_string  # Its stubs lack some of its formats.
-    triples: str = parse(text, serialization).save_to_string("nt")
-    return triples.encode()
+    ontology = parse(text, serialization)
+    disjoint = _all_disjoint(ontology) if "DisjointClasses" in text else ()
+    return "".join([ontology.save_to_string("nt"), *disjoint]).encode()
+
+
+def _all_disjoint(ontology: Any) -> Iterator[str]:
+    """Of `DisjointClasses(A B C)` Horned-OWL writes A-B and A-C, and loses B-C."""
+    for axiom in ontology.get_axioms():
+        if isinstance(axiom.component, DisjointClasses):
+            named = [f"<{c.first}>" for c in axiom.component.first if isinstance(c, Class)]
+            if len(named) > 2:
+                yield f"[] a <{OWL}AllDisjointClasses> ; <{OWL}members> ({' '.join(named)}) .\n"
 
 
 def _parts(text: str, syntax: Syntax) -> Iterator[tuple[str, int]]:
@@ -120,7 +131,7 @@ def _parts(text: str, syntax: Syntax) -> Iterator[tuple[str, int]]:
 
 
 def _with_absolute_iris(text: str, base: str) -> str:
-    """Protégé writes what follows `xml:base`, be it `#A` or `/a.owl#A`; Horned-OWL misreads that."""
+    """Protégé writes what follows `xml:base`, `#A` or `/a.owl#A`, which Horned-OWL misreads."""
     root = _ROOT.search(text)
     for attribute in ("ontologyIRI", "xml:base"):
         if root and (stated := re.search(rf"""{attribute}\s*=\s*["']([^"']+)""", root[0])):

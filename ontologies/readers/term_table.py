@@ -8,7 +8,8 @@ from ontologies.text import DELIMITERS, Row, Table, read_table, split_rows
 
 _HEADINGS = {
     "term": "terms, label, name, concept, concepts, keyword, keywords, prefLabel, skos:prefLabel,"
-    " preferred label, preferred term, descriptor, subject, topic, heading, Begriff, terme, término",
+    " preferred label, preferred term, descriptor, subject, topic, heading,"
+    " Begriff, terme, término",
     "broader": "broader term, broader terms, broader concept, skos:broader, BT, parent, parents,"
     " parent term, parent id, is_a, subclass of, Oberbegriff, terme générique, término general",
     "synonyms": "synonym, altLabel, altLabels, alt labels, skos:altLabel, alternative labels,"
@@ -105,7 +106,8 @@ def _without_title(rows: list[Row], name: str, notices: list[str]) -> list[Row]:
         set_apart and (_LIKELY_TITLE.search(first) or (only_capital and len(gaps) == 1))
     ):
         notices.append(
-            f"{where}: took {first!r} for a title. If it is a term, put the heading `term` above it."
+            f"{where}: took {first!r} for a title."
+            " If it is a term, put the heading `term` above it."
         )
         return rows[set_apart or 1 :]
     if set_apart and len(gaps) == 1 and first[0].isupper():

@@ -130,7 +130,8 @@ def test_mesh_descriptors_take_the_terms_of_their_concepts(files):
     taxonomy = files.turtle("""
         @prefix v: <http://id.nlm.nih.gov/mesh/vocab#> .
         :D1 a v:TopicalDescriptor ; rdfs:label "Neoplasms" ; v:preferredConcept :M1 .
-        :M1 a v:Concept ; rdfs:label "Neoplasms" ; v:term :T1 . :T1 a v:Term ; v:prefLabel "Tumors" .
+        :M1 a v:Concept ; rdfs:label "Neoplasms" ; v:term :T1 .
+        :T1 a v:Term ; v:prefLabel "Tumors" .
         :D2 a v:TopicalDescriptor ; rdfs:label "Cysts" ; v:broaderDescriptor :D1 .""")
     assert tree(taxonomy) == {"Neoplasms": [], "Cysts": ["Neoplasms"]}
     assert names(taxonomy, "Neoplasms")["Tumors"] == "exact"
