@@ -40,9 +40,10 @@ class Analyser:
     def __init__(self, topic: Topic, settings: AnalysisSettings, model: Path | None) -> None:
         # Imported here, since those who only read an `Analysis` should not pay for them.
         from semcrawl.annotate.annotator import Annotator
+        from semcrawl.relevance.judge import Judge
 
         self._annotator = Annotator(topic)
-        self._topic = topic
+        self._judge = Judge(topic, self._annotator, model)
         self._threshold = settings.threshold
 
     def analyse(self, fetched: Fetched) -> Analysis:
@@ -50,7 +51,7 @@ class Analyser:
         from semcrawl.parse import main_text, parse, quick_text
 
         document = parse(fetched)
-        page = self._score(document)
+        page = self.score(document)
         if document.kind in ("sitemap", "feed"):
             return page
         # Finding the main text well costs more than all the rest, so only the harvest gets it.
@@ -59,13 +60,19 @@ class Analyser:
 
     def judge(self, title: str, text: str) -> Analysis:
         """Analyse a page of which only the stored title and main text are left."""
-        return self._keep(self._score(Document("", "text", title, text=text)), text)
+        return self._keep(self.score(Document("", "text", title, text=text)), text)
 
-    def _score(self, document: Document) -> Analysis:
+    def score(self, document: Document) -> Analysis:
+        """Annotate and judge a parsed document, without finding its main text."""
+        from semcrawl.relevance.reading import read
+
         hits = self._annotator.find(document.text)
-        mass = sum(self._topic.weights[hit.concept] * hit.confidence for hit in hits)
-        relevance = min(1.0, 150 * mass / (len(document.text) + 50))
-        return Analysis(document, hits, relevance, relevance >= self._threshold)
+        page = read(document, hits)
+        is_page = document.kind not in ("sitemap", "feed")
+        relevance = self._judge.relevance(page) if is_page else 0.0
+        relevant = is_page and relevance >= self._threshold
+        signals = {"links": self._judge.links(page, relevant)}
+        return Analysis(document, hits, relevance, relevant, signals=signals)
 
     def _keep(self, page: Analysis, text: str) -> Analysis:
         from semcrawl.duplicates import fingerprint

@@ -1,31 +1,193 @@
-"""Ranks a link by its anchor and by the pages that link to its target."""
+"""Estimates the chance that a URL is relevant, from its links and from what others led to."""
 
-from collections.abc import Mapping
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
-from semcrawl.strategies.base import Ranking, Strategy, Verdict
+from semcrawl.annotate.model import CONFIDENT
+from semcrawl.relevance.links import LinkSignals
+from semcrawl.relevance.naming import Floats
+from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, way
+from semcrawl.relevance.weights import probability
+from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
+from semcrawl.strategies.default.learning import Lessons
+from semcrawl.strategies.default.records import Records, pack, unpack
+from semcrawl.strategies.default.shortlist import Shortlist
+from semcrawl.strategies.default.signals import BASE, LEARNED, SEEN, SIGNALS, weights_for
+from semcrawl.topic.model import Topic
+
+if TYPE_CHECKING:
+    from semcrawl.lattice import LatticeGuide
+
+_HORIZON = 8.0
+"""Reach falls from 1 at a seed to 0 where a random walk has a chance of e⁻⁸, about 1 in 3,000."""
+_LONGEST_PAUSE = 32
+"""The most fetches between two reviews. Early on, when each lesson matters, there is none."""
+_SWEEP = 128
 
 
 class DefaultStrategy(Strategy):
-    """Anchors, and the relevance of the pages that link to a URL."""
+    """A priority is the logistic of a weighted sum of signals."""
+
+    def __init__(self, topic: Topic, options: Mapping[str, Any]) -> None:
+        super().__init__(topic, options)
+        self._weights = weights_for(topic, options)
+        self._lessons = Lessons()
+        self._shortlist = Shortlist()
+        self._reviewed = 0
+        self._swept = 0
+        self._guide: LatticeGuide | None = None
 
     def rank(self, page: Analysis, origin: Entry, targets: Mapping[str, Entry]) -> Ranking:
-        named = {hit.start: self.topic.weights[hit.concept] * hit.confidence for hit in page.hits}
-        anchors: dict[str, float] = {}
-        for link in page.document.links:
-            best = max((named.get(at, 0.0) for at in range(link.start, link.end)), default=0.0)
-            anchors[link.url] = max(best, anchors.get(link.url, 0.0))
-        verdicts = {}
-        for url, entry in targets.items():
-            shares = {
-                "anchor": max(anchors.get(url, 0.0) / 2, entry.notes.get("anchor", 0.0)),
-                "parents": (entry.inlinks.relevance + page.relevance)
-                / (entry.inlinks.pages + 2)
-                / 2,
-            }
-            verdicts[url] = Verdict(sum(shares.values()), shares)
-        return Ranking(verdicts)
+        if page.document.kind not in ("sitemap", "feed"):
+            self._learn(origin, page.relevance)
+        links: LinkSignals | None = page.signals.get("links")
+        if links is None or not (urls := [url for url in targets if url in links.rows]):
+            return Ranking({})
+        rows = [links.rows[url] for url in urls]
+        entries = [targets[url] for url in urls]
+        records = unpack(entries)
+        _note_wording(records, links, rows)
+        _note_graph(records, page, origin, entries)
+        _average(records, "lattice", self._layers(page, urls))
+        records["links"] += records["links"] < 60_000
+        promise = probability(links.anchor[rows] + links.meaning[rows]).tolist()
+        return Ranking(self._verdicts(urls, records), dict(zip(urls, promise, strict=True)))
+
+    def miss(self, origin: Entry) -> None:
+        self._learn(origin, 0.0)
+
+    def review(self, crawl: CrawlView) -> Mapping[str, Verdict]:
+        fetches = self._lessons.fetches
+        news = fetches - self._reviewed
+        if news < min(1 + fetches // 150, _LONGEST_PAUSE):
+            return {}
+        self._reviewed = fetches
+        if self._weights["lattice"]:
+            from semcrawl.lattice import LatticeGuide
+
+            self._guide = LatticeGuide(self.topic, crawl.lattice())
+        if self._shortlist.is_partial and fetches // _SWEEP > (fetches - news) // _SWEEP:
+            self._sweep(crawl)
+
+        fresh = BASE + self._terms(self._shortlist.records).sum(axis=1)
+        urls = self._shortlist.misplaced(fresh, 40 + 2 * news)
+        # The store has the last word: a URL may have been fetched, steered or ranked elsewhere.
+        found = crawl.entries(urls) if urls else {}
+        entries = [found[url] for url in urls if url in found and _is_ours(found[url])]
+        self._shortlist.drop(sorted({*urls} - {entry.url for entry in entries}))
+        return self._verdicts([entry.url for entry in entries], unpack(entries))
 
     def explain(self, entry: Entry) -> Mapping[str, float]:
-        return dict(entry.notes)
+        """Shares what the signals add to `base` by their terms, so one may be negative."""
+        record = unpack([entry])[0]
+        if not record["links"]:
+            return {}
+        terms = record["terms"].astype(float)
+        total, base = terms.sum(), probability(BASE)
+        slope = (probability(BASE + total) - base) / total if total else base * (1 - base)
+        shares = {name: float(slope * t) for name, t in zip(SIGNALS, terms, strict=True) if t}
+        # A pinned priority was set over the strategy's head, and is not for it to explain.
+        priority = probability(BASE + total) if entry.pinned or entry.via else entry.priority
+        return {"base": float(priority - sum(shares.values())), **shares}
+
+    def save(self) -> Any:
+        return {"lessons": self._lessons.save()}
+
+    def restore(self, saved: Any, crawl: CrawlView) -> None:
+        if isinstance(saved, Mapping) and "lessons" in saved:
+            self._lessons.restore(saved["lessons"])
+        self._reviewed = self._lessons.fetches
+        self._enlist(crawl.queued(self._shortlist.capacity // 2))
+        self._shortlist.is_partial = True
+
+    def _terms(self, records: Records) -> Floats:
+        """Each signal's term in each record's log odds."""
+        seen = np.ascontiguousarray(records["seen"]).view("<f2").reshape(-1, len(SEEN))
+        learned = [self._lessons.value(records, family) for family in LEARNED]
+        terms: Floats = np.column_stack([seen, *learned]) * [self._weights[s] for s in SIGNALS]
+        return terms
+
+    def _verdicts(self, urls: Sequence[str], records: Records) -> dict[str, Verdict]:
+        records["terms"] = self._terms(records)
+        log_odds = _stored(records)
+        self._shortlist.put(urls, records, log_odds)
+        verdicts = map(Verdict, probability(log_odds).tolist(), pack(records))
+        return dict(zip(urls, verdicts, strict=True))
+
+    def _learn(self, origin: Entry, relevance: float) -> None:
+        self._shortlist.drop([origin.url, *origin.via])
+        record = unpack([origin])
+        if record["links"][0]:
+            # Squared, so that a run of near misses does not pass for a harvest.
+            self._lessons.learn(record, BASE + self._terms(record).sum(), relevance**2)
+
+    def _sweep(self, crawl: CrawlView) -> None:
+        """Take in the frontier's head, and the next stretch of a round through all of it."""
+        stretch = crawl.queued(2 * _SWEEP, after=self._swept)
+        self._swept = stretch[-1].order if stretch else 0
+        self._enlist([*crawl.queued(2 * _SWEEP), *stretch])
+
+    def _enlist(self, entries: Sequence[Entry]) -> None:
+        ours = {entry.url: entry for entry in entries if _is_ours(entry)}
+        records = unpack(ours.values())
+        self._shortlist.put(list(ours), records, _stored(records))
+
+    def _layers(self, page: Analysis, urls: Sequence[str]) -> Floats | float:
+        """How near to the lattice's core the concepts in each link's block lie."""
+        if not (self._guide and self._guide.ready):
+            return 0.0
+        starts = [block.start for block in page.document.blocks]
+        hits = [hit for hit in page.hits if hit.confidence >= CONFIDENT]
+        concepts = defaultdict(set)
+        for hit, at in zip(hits, np.searchsorted(starts, [h.start for h in hits], "right")):
+            concepts[at - 1].add(hit.concept)
+        blocks = {link.url: link.block for link in reversed(page.document.links)}
+        return np.array([self._guide.priority(concepts[blocks[url]]) for url in urls])
+
+
+def _is_ours(entry: Entry) -> bool:
+    return entry.state == "queued" and not entry.pinned and bool(entry.notes)
+
+
+def _stored(records: Records) -> Floats:
+    log_odds: Floats = BASE + records["terms"].sum(axis=1, dtype=float)
+    return log_odds
+
+
+def _note_wording(records: Records, links: LinkSignals, rows: Sequence[int]) -> None:
+    """Keep each URL's best anchor, and the mean of what surrounds its links."""
+    seen, traits = records["seen"], links.traits[rows]
+    anchor, meaning = links.anchor[rows] - BASE, links.meaning[rows]
+    better = (records["links"] == 0) | (anchor + meaning > seen["anchor"] + seen["meaning"])
+    seen["anchor"][better], seen["meaning"][better] = anchor[better], meaning[better]
+    records["address"][better] = traits[better, ADDRESS]
+    records["words"][better] = traits[better, WORDS]
+    sources = traits[:, SOURCE]
+    records["siblings"] = np.hstack([sources, records["siblings"][:, : -sources.shape[1]]])
+    _average(records, "context", links.context[rows])
+    _average(records, "company", links.company[rows])
+
+
+def _note_graph(records: Records, page: Analysis, origin: Entry, entries: Sequence[Entry]) -> None:
+    """Note where each URL stands: under which pages, how far out, and in which folder."""
+    seen = records["seen"]
+    seen["parents"] = [
+        (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in entries
+    ]
+    own = unpack([origin])[0]
+    start = float(own["seen"]["reach"]) if own["links"] and origin.depth else 1.0
+    reach = max(start - math.log(len(page.signals["links"].rows) + 1) / _HORIZON, 0)
+    seen["reach"] = np.maximum(seen["reach"], reach)
+    crossings = [way(origin.url, entry.url) == "out of" for entry in entries]
+    _average(records, "layout", np.array(crossings) - 1.0)
+
+
+def _average(records: Records, signal: str, values: Floats | float) -> None:
+    means = records["seen"][signal]
+    means += (values - means) / (records["links"] + 1)

@@ -1,0 +1,123 @@
+"""Judges a page and its links by the topic's concepts, its examples, or the better of the two."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from semcrawl.annotate.annotator import Annotator
+from semcrawl.embeddings import Embedder
+from semcrawl.relevance.concepts import ConceptProfile
+from semcrawl.relevance.examples import ExampleProfile
+from semcrawl.relevance.links import LinkSignals, company_of, context_of
+from semcrawl.relevance.meaning import Meaning, Space
+from semcrawl.relevance.naming import Floats
+from semcrawl.relevance.reading import Cue, Reading, cue_of
+from semcrawl.relevance.traits import traits_of
+from semcrawl.relevance.weights import Models, log_odds, probability
+from semcrawl.topic.model import Topic
+
+MOST_EMBEDDED_LINKS = 128
+"""Of one page. Each new anchor takes about a millisecond."""
+
+
+class Profile(Protocol):
+    """One description of the topic, with the models that turn its measures into log odds."""
+
+    page_models: Models
+    link_models: Models
+    meaning: Meaning | None
+
+    def measure_page(self, page: Reading) -> Mapping[str, float]: ...
+
+    def measure_links(self, page: Reading, cues: Sequence[Cue]) -> Mapping[str, Floats]: ...
+
+    def plainness(self, page: Reading, nearness: float | None) -> float:
+        """The least log odds that the page deserves, whatever the model says."""
+
+
+def is_by_example(topic: Topic) -> bool:
+    """Whether the topic has no concepts but the key terms of its examples."""
+    return bool(topic.examples) and all(c.source == "examples" for c in topic.taxonomy.concepts)
+
+
+class Judge:
+    """Gives a page its relevance, and its links their signals."""
+
+    def __init__(self, topic: Topic, annotator: Annotator, model: Path | None) -> None:
+        self._inside = topic.inside
+        self.space = Space(Embedder(model)) if model else None
+        self.profiles: list[Profile] = []
+        if not is_by_example(topic):
+            self.profiles.append(ConceptProfile(topic, annotator, self.space))
+        if topic.examples:
+            self.profiles.append(ExampleProfile(topic.examples, self.space))
+
+    def relevance(self, page: Reading) -> float:
+        """The chance that the page is about the topic."""
+        if not page.terms:
+            return 0.0
+        vector = None
+        if self.space and self.space.reads(page.language):
+            vector = self.space.page(page.name, page.text[page.opening :])
+        best = max(_page_odds(profile, page, vector) for profile in self.profiles)
+        return round(float(probability(best)), 4)
+
+    def links(self, page: Reading, relevant: bool) -> LinkSignals | None:
+        links = page.document.links
+        if not links:
+            return None
+        cues = [cue_of(link.anchor, link.url) for link in links]
+        measures = [profile.measure_links(page, cues) for profile in self.profiles]
+        each = zip(self.profiles, measures, strict=True)
+        by_words = np.max([log_odds(p.link_models.words, found) for p, found in each], axis=0)
+        odds = by_words
+        if self.space and self.space.reads(page.language):
+            odds = self._with_embeddings(self.space, cues, measures, by_words)
+
+        best: dict[str, int] = {}
+        for at in np.argsort(-odds, kind="stable").tolist():
+            best.setdefault(links[at].url, at)
+        kept = list(best.values())
+        return LinkSignals(
+            {url: row for row, url in enumerate(best)},
+            by_words[kept],
+            (odds - by_words)[kept],
+            context_of(page, self._inside)[kept],
+            company_of(odds)[kept],
+            np.array([traits_of(page, links[at], cues[at], relevant) for at in kept], np.uint32),
+        )
+
+    def _with_embeddings(
+        self,
+        space: Space,
+        cues: Sequence[Cue],
+        measures: Sequence[Mapping[str, Floats]],
+        by_words: Floats,
+    ) -> Floats:
+        """The log odds again, now with the embeddings of the likeliest anchors."""
+        ranked = (cues[at] for at in np.argsort(-by_words, kind="stable"))
+        texts = list(dict.fromkeys(cue.text for cue in ranked if cue.terms))[:MOST_EMBEDDED_LINKS]
+        if not texts:
+            return by_words
+        row_of = {text: row for row, text in enumerate(texts)}
+        rows = np.array([row_of.get(cue.text, -1) for cue in cues])
+        vectors = space.phrases(texts)[rows]
+        odds = [
+            log_odds(profile.link_models.embedded, {**found, **profile.meaning.measure(vectors)})
+            if profile.meaning
+            else log_odds(profile.link_models.words, found)
+            for profile, found in zip(self.profiles, measures, strict=True)
+        ]
+        return np.where(rows >= 0, np.max(odds, axis=0), by_words)
+
+
+def _page_odds(profile: Profile, page: Reading, vector: Floats | None) -> float:
+    measures = profile.measure_page(page)
+    if vector is None or profile.meaning is None:
+        by_words: float = log_odds(profile.page_models.words, measures)
+        return max(by_words, profile.plainness(page, None))
+    cosines = {name: float(row[0]) for name, row in profile.meaning.measure(vector[None]).items()}
+    odds: float = log_odds(profile.page_models.embedded, {**measures, **cosines})
+    return max(odds, profile.plainness(page, cosines["centre"]))

@@ -1,0 +1,64 @@
+"""How near a text's embedding lies to the topic, and how near to other subjects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semcrawl.embeddings import Embedder
+from semcrawl.relevance.naming import Floats
+from semcrawl.relevance.outline import without_asides
+from semcrawl.relevance.subjects import SUBJECTS
+
+_SAME_SUBJECT = 0.5
+"""A general subject this near to the topic is the topic under another name, and no rival."""
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(lengths, 1e-9)
+
+
+class Space:
+    """Embeddings without the direction that all subjects share.
+
+    A model's raw cosines say much about style and length, and have a range of their own.
+    """
+
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        subjects = embedder.embed_all(SUBJECTS).astype(float)
+        self._shared = unit(subjects.mean(axis=0))
+        self.subjects = self._project(subjects)
+
+    def reads(self, language: str) -> bool:
+        return language == "en" or self._embedder.multilingual
+
+    def phrases(self, texts: Sequence[str]) -> Floats:
+        return self._project(self._embedder.embed_all(texts).astype(float))
+
+    def page(self, name: str, opening: str) -> Floats:
+        vector = self._embedder.embed(f"{name}: {without_asides(opening[:800])}")
+        return self._project(vector + 0.5 * self._embedder.embed_all([name])[0].astype(float))
+
+    def _project(self, vectors: Floats) -> Floats:
+        return unit(vectors - (vectors @ self._shared)[..., None] * self._shared)
+
+
+class Meaning:
+    """A topic as points in the space: its names, and a sample of what it holds."""
+
+    def __init__(self, space: Space, names: Floats, members: Floats) -> None:
+        self._names = names
+        self._members = members
+        self._centre = unit(unit(names.mean(axis=0)) + unit(members.mean(axis=0)))
+        closeness = (space.subjects @ np.vstack([self._centre, names]).T).max(axis=1)
+        self._rivals = space.subjects[closeness <= max(_SAME_SUBJECT, closeness.min())]
+
+    def measure(self, vectors: Floats) -> dict[str, Floats]:
+        """Cosines, for each row."""
+        return {
+            "centre": vectors @ self._centre,
+            "name": (vectors @ self._names.T).max(axis=1),
+            "members": np.sort(vectors @ self._members.T)[:, -3:].mean(axis=1),
+            "rival": (vectors @ self._rivals.T).max(axis=1),
+        }

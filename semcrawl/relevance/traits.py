@@ -1,0 +1,81 @@
+"""Traits that links share, so that what one link led to says something about the others.
+
+A trait is a number: a hash of, say, "in the third section of that page". 0 is no trait.
+"""
+
+import re
+from functools import lru_cache
+from zlib import crc32
+
+from semcrawl.parse.document import Link
+from semcrawl.relevance.reading import Cue, Reading
+
+TRAITS = 1 << 20
+"""How many different traits can be told apart."""
+SOURCE, ADDRESS, WORDS = slice(0, 2), slice(2, 9), slice(9, 12)
+"""Where each family lies among a link's traits."""
+
+_LETTERS = re.compile(r"[^\W\d]+")
+_DIGITS = re.compile(r"\d+")
+_FRONT_PAGES = ("index", "default", "home", "homepage", "welcome")
+
+
+def traits_of(page: Reading, link: Link, cue: Cue, relevant: bool) -> tuple[int, ...]:
+    """The link's page and section, the patterns of its address, and its first words."""
+    url, blocks = page.document.url, page.document.blocks
+    block = blocks[link.block] if link.block >= 0 else None
+    section = "menu" if block and block.boilerplate else block and block.heading
+    return (
+        trait(f"page {url}"),
+        trait(f"section {url} {section}"),
+        trait(f"way {way(url, link.url)} {relevant} {section == 'menu'}"),
+        *_address(link.url),
+        *_wording(link.anchor, cue.terms),
+    )
+
+
+@lru_cache(1024)
+def trait(name: str) -> int:
+    return crc32(name.encode(errors="replace")) % (TRAITS - 1) + 1
+
+
+def way(source: str, target: str) -> str:
+    """How a link moves: "away" to another host, or "within" or "out of" its page's folder."""
+    if target.startswith(source[: source.partition("?")[0].rfind("/") + 1]):
+        return "within"
+    return "out of" if target.startswith(source[: source.find("/", 8) + 1]) else "away"
+
+
+@lru_cache(20_000)
+def _address(url: str) -> tuple[int, ...]:
+    address, _, query = url.partition("?")
+    host, *steps = address.rstrip("/").split("/")[2:] or [""]
+    folders, name = steps[:-1], "".join(steps[-1:])
+    stem, dot, _ = name.lower().rpartition(".")
+    is_front = not dot or stem in _FRONT_PAGES or stem in "".join(folders[-1:]).lower()
+    patterns = (
+        f"folder {host} {folders}",
+        f"beside {host} {folders[:-1]} {len(steps)}",
+        f"branch {host} {folders[:2]} {len(steps)}",
+        f"shape {host} {_shape('/'.join(steps))} {_shape(query)}",
+        f"form {is_front} {bool(_DIGITS.search(name))} {bool(query)}",
+    )
+    return tuple(map(trait, patterns))
+
+
+def _shape(text: str) -> str:
+    return _LETTERS.sub("a", _DIGITS.sub("0", text))
+
+
+@lru_cache(20_000)
+def _wording(anchor: str, terms: tuple[str, ...]) -> tuple[int, ...]:
+    """How the anchor is written, as a name or a code is, and then its words."""
+    casing = [_casing(word) for word in anchor.split(maxsplit=3)[:3]]
+    words = [trait(f"word {term}") for term in terms[:3]]
+    return (trait(f"casing {casing}"), *words, *[0] * (3 - len(words)))
+
+
+def _casing(word: str) -> str:
+    if _DIGITS.search(word):
+        return "0"
+    return "AA" if word.isupper() else "Aa" if word[0].isupper() else "aa"

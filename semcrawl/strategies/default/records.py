@@ -1,0 +1,44 @@
+"""What the strategy keeps with each URL. It is packed tight, as a million URLs may be queued."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphstore.model import Entry
+from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS
+from semcrawl.strategies.default.signals import SEEN, SIGNALS
+
+SOURCES = 3
+"""So many of the pages that link to a URL are remembered: the latest."""
+
+RECORD = np.dtype(
+    [
+        ("links", "<u2"),
+        ("seen", [(name, "<f2") for name in SEEN]),
+        ("siblings", "<u4", SOURCES * (SOURCE.stop - SOURCE.start)),
+        ("address", "<u4", ADDRESS.stop - ADDRESS.start),
+        ("words", "<u4", WORDS.stop - WORDS.start),
+        ("terms", "<f2", len(SIGNALS)),
+    ]
+)
+"""How many links were seen, what they showed, their traits, and each signal's term in the log
+odds of the last priority given."""
+Records = NDArray[np.void]
+
+_KEY = "default/1"
+"""A new layout takes a new key. Notes under another key count as none."""
+_BLANK = bytes(RECORD.itemsize)
+
+
+def unpack(entries: Iterable[Entry]) -> Records:
+    """A URL that the strategy has not ranked has a record of zeros."""
+    packed = (entry.notes.get(_KEY) for entry in entries)
+    return np.frombuffer(bytearray().join(b64decode(p) if p else _BLANK for p in packed), RECORD)
+
+
+def pack(records: Records) -> list[Mapping[str, Any]]:
+    data, size = records.tobytes(), RECORD.itemsize
+    return [{_KEY: b64encode(data[at : at + size]).decode()} for at in range(0, len(data), size)]

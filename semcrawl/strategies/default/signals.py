@@ -1,0 +1,62 @@
+"""The signals that make up a priority, and their weights."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from semcrawl.errors import InputError
+from semcrawl.relevance.judge import is_by_example
+from semcrawl.topic.model import Topic
+
+SEEN = ("anchor", "meaning", "context", "company", "parents", "reach", "layout", "lattice")
+"""The signals that are read off the links to a URL."""
+LEARNED = ("siblings", "address", "words")
+"""Those that come from what other links led to."""
+SIGNALS = SEEN + LEARNED
+
+BASE = -3.0
+"""The log odds of a link of which nothing is known."""
+
+_FOR_CONCEPTS = {
+    "anchor": 0.8,
+    "meaning": 0.8,
+    "context": 0.5,
+    "company": 5.0,
+    "parents": 1.0,
+    "reach": 1.0,
+    "layout": 0.0,
+    "lattice": 0.0,
+    "siblings": 1.5,
+    "address": 0.5,
+    "words": 1.0,
+}
+# Examples often show a kind of page rather than a subject. Such pages hang off lists near the
+# seeds and seldom link to each other, so the site's structure counts for more.
+_FOR_EXAMPLES = _FOR_CONCEPTS | {
+    "anchor": 1.2,
+    "meaning": 0.6,
+    "context": 0.0,
+    "company": 4.0,
+    "parents": 0.7,
+    "reach": 4.5,
+    "layout": 0.7,
+    "address": 0.4,
+    "words": 0.3,
+}
+
+
+def weights_for(topic: Topic, options: Mapping[str, Any]) -> dict[str, float]:
+    """Each signal's weight. An option sets one, and 0 or false switches the signal off."""
+    weights = dict(_FOR_EXAMPLES if is_by_example(topic) else _FOR_CONCEPTS)
+    for name, value in options.items():
+        if name not in weights:
+            raise InputError(
+                f"The default strategy has no signal {name!r}. It has: {', '.join(SIGNALS)}."
+            )
+        if not isinstance(value, int | float) or not math.isfinite(value) or abs(value) > 100:
+            raise InputError(
+                f"The default strategy's {name!r} must be a weight from -100 to 100, "
+                f"or false to switch it off, not {value!r}."
+            )
+        weights[name] = (weights[name] or 1.0) if value is True else float(value)
+    return weights
