@@ -16,6 +16,7 @@ TABLE = Path(__file__).with_name("homonyms.tsv.gz")
 
 _OPEN_MIND = 0.04
 """The vote that a kind gets when no neighbour is of it."""
+_STRANGE = 0.1
 _LEAST_SHARE = 0.25
 """The counts come from a small general corpus, which slights the senses of any one field."""
 
@@ -38,16 +39,26 @@ def uses(word: str) -> Uses:
 
 def sense_share(word: str, neighbours: Sequence[str]) -> float:
     """The expected share of a noun's uses that name the kind of thing its neighbours do."""
-    kinds = uses(word).kinds
-    votes: Counter[str] = Counter()
-    for neighbour in neighbours:
-        votes.update(uses(neighbour).kinds)
+    kinds, votes = uses(word).kinds, _votes(neighbours)
     total = max(1.0, votes.total())
     chances = {kind: share * (votes[kind] / total + _OPEN_MIND) for kind, share in kinds.items()}
     if not any(chances.values()):
         return 1.0
     expected = sum(chances[kind] * kinds[kind] for kind in kinds) / sum(chances.values())
     return max(expected, _LEAST_SHARE)
+
+
+def is_stranger(word: str, neighbours: Sequence[str]) -> bool:
+    """Whether a noun names none of the kinds of thing that its neighbours mostly do."""
+    kinds, votes = uses(word).kinds, _votes(neighbours)
+    return bool(kinds) and sum(votes[kind] for kind in kinds) < _STRANGE * votes.total()
+
+
+def _votes(neighbours: Sequence[str]) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    for neighbour in neighbours:
+        votes.update(uses(neighbour).kinds)
+    return votes
 
 
 @cache

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from semcrawl.annotate.homonyms import sense_share, uses
+from ontologies.wordnet.senses import IRI_PREFIX
+from semcrawl.annotate.homonyms import is_stranger, sense_share, uses
 from semcrawl.annotate.inflection import american, singular, singulars
 from semcrawl.annotate.lexicon import RAREST, lexicon
 from semcrawl.annotate.names import Name
@@ -14,8 +15,12 @@ from semcrawl.topic.model import Topic
 PLAIN = 0.9
 """The prior from which a label is unambiguous, and needs no support."""
 
+_THESAURUS = 100
+"""A topic with this many concepts was not written by the user, word by word."""
+_EVERYDAY = 10.5
+"""The surprisal below which a word is one of the commonest two thousand or so."""
 _TECHNICAL = 13.5
-"""The surprisal from which a word is no everyday one."""
+"""The surprisal from which a word is a specialist's."""
 
 
 class Priors:
@@ -35,8 +40,10 @@ class Priors:
         if self._spelling.is_symbol(split(name.text)[0], name):
             return min(name.label.prior, self._symbol_prior(words[0], name))
         prior = self._word_prior(words[0], name)
-        lacks_capital = words[0].islower() and self._spelling.is_proper(name)
-        return prior * 0.15 if prior < PLAIN and lacks_capital else prior
+        # A name keeps its capital, and has no plural: "Tibetans" are not the language.
+        is_unlike = words[0].islower() or words[0] == name.text + "s"
+        is_doubtful = prior < PLAIN and is_unlike and self._spelling.is_proper(name)
+        return prior * 0.15 if is_doubtful else prior
 
     def noun_share(self, word: str) -> float:
         """The chance that a folded word is a noun."""
@@ -74,12 +81,12 @@ class Priors:
         if not name.is_in(self._language):
             return min(name.label.prior, self._foreign_prior(word))
         prior = name.label.prior
-        if prior == 1 and not self._topic.rivals.get(name.label.text):
-            prior = self._guessed_prior(word, name.concept)
-            if prior < PLAIN and name.label.kind not in ("preferred", "iri"):
-                prior *= 0.7
+        if prior == 1 and not self._topic.taxonomy.concepts[name.concept].iri.startswith(
+            IRI_PREFIX
+        ):
+            prior = self._guessed_prior(word, name)
         elif name.form == "joined" or (word != fold(name.text) and word in known.nouns):
-            prior = min(prior, self._guessed_prior(word, name.concept))
+            prior = min(prior, self._guessed_prior(word, name))
         elif name.label.kind != "related":
             prior = self._adjusted_prior(word, prior)
         # The game of "fives" and the disease "shingles" have no singular.
@@ -88,7 +95,7 @@ class Priors:
         if name.form == "joined" and word in known.surprisal:
             prior *= 0.6
         if name.form == "unqualified":
-            prior = min(prior, 0.45)
+            prior = min(0.7 * prior, 0.45)
         # "CAT" amid small letters is more likely an acronym than the animal.
         return prior * 0.5 if written.isupper() and len(word) < 4 else prior
 
@@ -101,19 +108,35 @@ class Priors:
             adjusted **= 0.7
         return max(prior, min(adjusted, 0.85))
 
-    def _guessed_prior(self, word: str, concept: int) -> float:
+    def _guessed_prior(self, word: str, name: Name) -> float:
         """For a label whose source does not say what else it means."""
         if self._language != "en":
             return 1.0
         base = singular(word)
-        share = sense_share(base, self._neighbours(concept, base))
-        if share < PLAIN:  # Then "Mercury" has meanings that "mercury" lacks.
-            share *= 1 - self._known.capitalised.get(word, 0) ** 2
-        if base not in self._known.nouns and base in self._known.adjectives:
-            share = 0.45 if self._known.surprisal.get(base, RAREST) < 11 else 1.0
         # The commoner a word, the more uses it has beside the one that an ontology gives it.
-        specific = min(1.0, 0.3 * max(1.0, self._known.surprisal.get(base, RAREST) - 5.5))
-        return share * specific * min(1.0, 0.25 + self.noun_share(word))
+        surprisal = self._known.surprisal.get(base, RAREST)
+        specific = min(1.0, 0.3 * max(1.0, surprisal - 5.5))
+        prior = self._sense_prior(word, name) * specific * min(1.0, 0.25 + self.noun_share(word))
+        # A short list's everyday words were chosen as such. A thesaurus has its own uses for them.
+        is_synonym = name.label.kind not in ("preferred", "iri")
+        if len(self._topic.taxonomy) >= _THESAURUS and surprisal < _EVERYDAY + 1.5 * is_synonym:
+            prior = min(prior, 0.75)
+        return prior * 0.7 if is_synonym and prior < PLAIN else prior
+
+    def _sense_prior(self, word: str, name: Name) -> float:
+        base, known = singular(word), self._known
+        if base not in known.nouns and base in known.adjectives:
+            return 0.45 if known.surprisal.get(base, RAREST) < 12 else 1.0
+        neighbours = self._neighbours(name.concept, base)
+        # A synonym that is of another kind than its own concept, such as "sister" for a cittern.
+        preferred = _head(self._topic.taxonomy.concepts[name.concept].label)
+        if preferred != base and is_stranger(
+            base, neighbours + [preferred] * (len(neighbours) or 1)
+        ):
+            return 0.3
+        share = sense_share(base, neighbours)
+        # A homonym that often has a capital, as "Mercury" does, has names among its meanings too.
+        return share if share >= PLAIN else share * (1 - known.capitalised.get(word, 0) ** 2)
 
     def _neighbours(self, concept: int, word: str) -> list[str]:
         """The head nouns of the labels of a concept's parents, children and siblings."""
@@ -122,8 +145,8 @@ class Priors:
         relatives = [*parents, *parents]
         for each in (concept, *parents[:2]):
             relatives += taxonomy.children[each][:15]
-        heads = (split(taxonomy.concepts[other].label)[-1:] for other in relatives)
-        return [noun for head in heads if head and (noun := singular(fold(head[0]))) != word]
+        heads = (_head(taxonomy.concepts[other].label) for other in relatives)
+        return [head for head in heads if head != word]
 
     def _foreign_prior(self, word: str) -> float:
         """For a label of another language than the page's, which may be a false friend."""
@@ -134,3 +157,9 @@ class Priors:
         if word in self._known.surprisal or word in self._known.nouns or len(word) < 4:
             return 0.03
         return 0.9 if len(word) > 5 else 0.6
+
+
+def _head(label: str) -> str:
+    """The noun that says what kind of thing an English label names."""
+    words = split(label.partition(" (")[0].partition(" of ")[0])
+    return singular(fold(words[-1])) if words else ""

@@ -86,6 +86,20 @@ def test_what_wordnet_adds_outside_the_topic_is_a_hit_but_no_mention():
     assert [each.iri for each in annotator.mentions(text, hits)] == ["wordnet:heron.n.01", "trout"]
 
 
+def test_a_synonym_that_usually_names_another_kind_of_thing_needs_support():
+    cittern = concept("cittern", "cittern", Label("sister", kind="exact"), under="guitar")
+    topic = topic_of(*family("guitar", "lute", "banjo"), cittern)
+    assert words(topic, "My sister came to stay.") == []
+    assert "sister" in words(topic, "The sister, or cittern, is like a lute.")
+
+
+def test_an_everyday_word_of_a_large_thesaurus_needs_support_in_a_long_text():
+    topic = topic_of(*family("synthesizer", "computer", "theremin"), *(f"x{n}" for n in range(99)))
+    assert words(topic, "A computer") == ["computer"]
+    assert words(topic, f"{FILLER} We bought a computer. {FILLER}") == []
+    assert "computer" in words(topic, f"{FILLER} A piece for theremin and computer. {FILLER}")
+
+
 def test_a_doubtful_match_is_still_a_hit_but_no_mention():
     text, annotator = "The crane lifted the steel beams.", Annotator(BIRDS)
     (hit,) = annotator.find(text)
