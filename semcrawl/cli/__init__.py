@@ -1,5 +1,6 @@
 """The command line. Each module in `commands` is one command, and imports its work when run."""
 
+import io
 import logging
 import os
 import pkgutil
@@ -64,6 +65,8 @@ def main() -> None:
     """Run a command, and turn its errors into a message and an exit code."""
     # Pages are spread over processes, so threads inside the maths libraries only cost start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     logging.getLogger().addHandler(logging.NullHandler())

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -15,6 +15,7 @@ from graphstore.model import Batch, CrawlInfo, Page
 from graphstore.protocol import Store
 from semcrawl.embeddings import find_model
 from semcrawl.engine.briefing import Prefetching, brief
+from semcrawl.engine.cluster import ClusterVisitor, connected
 from semcrawl.engine.concepts import concept_nodes
 from semcrawl.engine.frontier import Frontier
 from semcrawl.engine.jobs import Visitor
@@ -22,16 +23,14 @@ from semcrawl.engine.ledger import Ledger, Tally
 from semcrawl.engine.loop import Engine
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.engine.recorder import Recorder
-from semcrawl.engine.visitor import LocalVisitor
+from semcrawl.engine.visitor import LocalVisitor, fetcher_for
 from semcrawl.errors import CrawlError, InputError
-from semcrawl.fetch.model import PRIVATE, UNAVAILABLE, Fetcher
-from semcrawl.fetch.open import open_fetcher
+from semcrawl.fetch.model import NOT_ARCHIVED, PRIVATE, UNAVAILABLE, Fetcher
 from semcrawl.folder import TOPIC, WARC, CrawlFolder, check_vacant, checked_name, locked, reserved
 from semcrawl.scope import EXCLUDED, OUT_OF_SCOPE, TOO_DEEP, Scope
 from semcrawl.seeds import check_seeds
 from semcrawl.settings import Settings
 from semcrawl.settings.topic import TopicSettings
-from semcrawl.sources import urls_among
 from semcrawl.status import HOST_CAP, Progress
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
@@ -48,7 +47,7 @@ _SKIPPED_BY = {
     "exclude_url": EXCLUDED,
     "max_host_pages": HOST_CAP,
     "allow_private": PRIVATE,
-    "replay": "not in archive",
+    "replay": NOT_ARCHIVED,
 }
 """The skipped URLs that get another chance when a setting changes."""
 
@@ -75,6 +74,9 @@ class Run:
         model = find_model(self.folder.info.model) if self.folder.info.model else None
         if self.folder.info.model and not model:
             self.store.put_info(self.folder.saved(model=None).info)
+        if self.settings.ray:
+            name = self.folder.info.model if model else None
+            return ClusterVisitor(self.settings, self.folder.path / TOPIC, name)
         pool = AnalysisPool(self.strategy.topic, self.folder.path / TOPIC, self.settings, model)
         return LocalVisitor(self.fetcher, pool)
 
@@ -138,11 +140,11 @@ async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIter
 
 @asynccontextmanager
 async def fetching(settings: Settings, folder: Path) -> AsyncIterator[Prefetching]:
-    trusted = [*settings.seeds, *urls_among(settings.example)]
-    warc = folder / WARC if settings.warc else None
-    fetcher = Prefetching(open_fetcher(settings, trusted=trusted, warc_path=warc))
+    """Open the way to the web, and to the cluster if there is one."""
+    fetcher = Prefetching(fetcher_for(settings, folder / WARC if settings.warc else None))
     try:
-        yield fetcher
+        with connected(settings) if settings.ray else nullcontext():
+            yield fetcher
     finally:
         await fetcher.close()
 

@@ -1,11 +1,21 @@
 """Visits URLs on this machine."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from semcrawl.engine.jobs import Job, Visit
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.fetch.model import Fetcher
+from semcrawl.fetch.open import open_fetcher
 from semcrawl.parse.document import Unreadable
+from semcrawl.settings import Settings
+from semcrawl.sources import urls_among
+
+
+def fetcher_for(settings: Settings, warc: Path | None) -> Fetcher:
+    """A fetcher that trusts the hosts that the user named."""
+    trusted = [*settings.seeds, *urls_among(settings.example)]
+    return open_fetcher(settings, trusted=trusted, warc_path=warc)
 
 
 class LocalVisitor:

@@ -24,8 +24,11 @@ def test_refresh_tells_what_is_new_changed_and_gone(crawl, serve, out, store_uri
     changes = {change.url.removeprefix(site.origin): change.change for change in done.refresh()}
     assert changes == {
         **dict.fromkeys(["/", "/tagged", "/same"], "unchanged"),
-        "/edited": "changed", "/new": "new", "/gone": "gone",
-        "/moved": "moved", "/broken": "unreachable",
+        "/edited": "changed",
+        "/new": "new",
+        "/gone": "gone",
+        "/moved": "moved",
+        "/broken": "unreachable",
     }
     after = stored_pages(out, site)
     assert after["/tagged"].mentions == before["/tagged"].mentions != ()
