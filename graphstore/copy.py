@@ -1,6 +1,7 @@
 """Copies a crawl from one store to another."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from graphstore.protocol import Store
 T = TypeVar("T")
 
 PAGES_PER_BATCH = 250
-LINKS_PER_BATCH = 5000
+ROWS_PER_BATCH = 5000
 
 
 def copy_store(source: Store, target: Store) -> None:
@@ -18,16 +19,24 @@ def copy_store(source: Store, target: Store) -> None:
 
     The target works out the in-link evidence from the links, to the same figures.
     """
+    steered = source.steered()
+
+    def before_steering(page: Page) -> Page:
+        if page.entry.url not in steered:
+            return page
+        return replace(page, entry=replace(page.entry, state="queued"))
+
     target.put_concepts(source.concepts())
     # Every URL comes first, because an edge needs both its ends.
-    for pages in _chunks(source.pages(text=False), LINKS_PER_BATCH):
+    for pages in _chunks(map(before_steering, source.pages(text=False)), ROWS_PER_BATCH):
         target.commit(Batch(entries={page.entry.url: page.entry for page in pages}))
-    for pages in _chunks(filter(_is_more_than_entry, source.pages()), PAGES_PER_BATCH):
+    visited = filter(_is_more_than_entry, map(before_steering, source.pages()))
+    for pages in _chunks(visited, PAGES_PER_BATCH):
         target.commit(Batch(pages={page.entry.url: page for page in pages}))
     _copy_links(source, target)
     target.put_lattice(source.lattice())
     target.put_registry(source.registry())
-    if steered := source.steered():
+    if steered:
         target.steer(steered)
     target.commit(Batch(memos=source.memos()))
 
@@ -37,7 +46,7 @@ def _copy_links(source: Store, target: Store) -> None:
     for url, links in groupby(source.links(), key=lambda link: link.source):
         batch.links[url] = list(links)
         size += len(batch.links[url])
-        if size >= LINKS_PER_BATCH:
+        if size >= ROWS_PER_BATCH:
             target.commit(batch)
             batch, size = Batch(), 0
     target.commit(batch)

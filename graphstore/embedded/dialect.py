@@ -126,7 +126,7 @@ def refusal(tokens: Sequence[Token], message: str) -> QueryError:
     bare = text_of([t._replace(text="''") if t.kind == "string" else t for t in tokens])
     advice = [hint for pattern, hint in SPELLINGS.items() if re.search(pattern, bare, re.I)]
     if "must be followed by SKIP or LIMIT" in message:
-        advice.append("Add SKIP 0 after that ORDER BY.")
+        advice.append("Add a LIMIT, or sort after RETURN. To sort a list: list_sort(collect(x)).")
     if unknown := re.search(r"Table (\S+) does not exist", message):
         advice.append(_choices(unknown[1], [*schema.NODES, *schema.EDGES]))
     if unknown := re.search(r"Cannot find property (\S+) for", message):

@@ -314,7 +314,7 @@ class EmbeddedStore(Catalogue):
 
 def _write_info(db: Connection, info: CrawlInfo) -> None:
     db.execute(
-        "REPLACE INTO crawl (rowid, format_version, properties, revision) VALUES (1, ?, ?, random())",
+        "REPLACE INTO crawl (rowid, format_version, properties) VALUES (1, ?, ?)",
         [info.format_version, to_json(properties_of("Crawl", info))],
     )
 

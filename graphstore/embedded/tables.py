@@ -15,7 +15,11 @@ def _units(number: str) -> str:
 
 TABLES = f"""
 -- One row. Every format keeps `format_version` here. `revision` changes whenever the graph does.
-CREATE TABLE crawl (format_version INTEGER NOT NULL, properties TEXT NOT NULL, revision INTEGER);
+CREATE TABLE crawl (
+    format_version INTEGER NOT NULL,
+    properties TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT (random())
+);
 CREATE TABLE memo (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- Rewritten for every link that is found to it, so its long values are kept in `content`.

@@ -153,7 +153,7 @@ class Server:
 
 
 def rows_of(result: neo4j.Result) -> list[list[Any]]:
-    # A record is a tuple whose own iterator checks every value again, at twice the cost of the rest.
+    # A record is a tuple, whose own iterator checks every value again in Python.
     return [list(tuple.__iter__(record)) for record in result]
 
 

@@ -145,7 +145,8 @@ ON CREATE SET p:Page, p.crawl = $crawl, p.url = entry[0], p._shelf = $shelf, p._
 PUT_ENTRIES = f"""
 UNWIND $rows AS row WITH row[0] AS key, row[1] AS host, row[2] AS entry
 {_MERGE_PAGE}
-WITH p, host, entry WHERE coalesce(p.state, 'queued') IN ['queued', 'skipped'] AND p._steered IS NULL
+WITH p, host, entry
+WHERE coalesce(p.state, 'queued') IN ['queued', 'skipped'] AND p._steered IS NULL
 SET p._host = host, {_assign(rows.ENTRY, "entry", but=("url", "order"))}
 SET {_RANK}
 """

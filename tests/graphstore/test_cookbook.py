@@ -1,0 +1,51 @@
+"""Each recipe gives, on both stores, the answer that can be read off the sample crawl."""
+
+import pytest
+
+from semcrawl.cookbook import recipes
+from tests.support.graph import url
+
+HOME, SUN, SIRIUS = url("home"), url("sun"), url("sirius", "b.test")
+
+ANSWERS = {
+    "authorities": [
+        (HOME, "fetched", 1),
+        (SUN, "fetched", 1),
+        (url("vega"), "queued", 1),
+        (url("shop", "b.test"), "queued", 1),
+        (SIRIUS, "fetched", 1),
+    ],
+    "broken-links": [(url("gone"), "HTTP 404", HOME, "gone")],
+    "concept-pairs": [("dwarf", "star", 1), ("moon", "star", 1)],
+    "evidence": [(SUN, 3, "a star"), (SIRIUS, 1, "a star")],
+    "frontier": [(url("vega"), 0.75, 2, SUN), (url("shop", "b.test"), 0.125, 0, None)],
+    "gaps": [("body", 0.5, "x:body"), ("comet", 0.125, "x:comet")],
+    "harvest": [(4, 4, 2, 0.5), (8, 2, 0, 0.0)],
+    "hosts": [("a.test", 2, 1, 0.5), ("b.test", 1, 1, 1.0)],
+    "hubs": [(HOME, "Home", 1), (SUN, "The Sun", 1), (SIRIUS, "B", 1)],
+    "pages-about": [(SUN, "The Sun", 1, 3), (SIRIUS, "B", 2, 3)],
+    "services": [
+        ("oai-pmh", url("oai"), "verified", "Plate archive"),
+        ("sru", url("sru"), "candidate", None),
+    ],
+    "themes": [("star, moon", 2, 1)],
+    "top-concepts": [
+        ("star", 2, 4, "x:star"),
+        ("moon", 2, 2, "x:moon"),
+        ("dwarf", 1, 2, "x:dwarf"),
+    ],
+    "top-pages": [(SUN, "The Sun", 1.0), (SIRIUS, "B", 0.75), (HOME, "Home", 0.25)],
+}
+
+
+@pytest.mark.parametrize("name", recipes())
+def test_a_recipe_answers_its_question(sample, name):
+    recipe = recipes()[name]
+    answer = sample.query(recipe.cypher, {**recipe.defaults, "concept": "Star", "step": 4}, 60)
+    assert [tuple(row.values()) for row in answer.rows] == ANSWERS[name]
+
+
+def test_a_recipe_states_its_question_and_its_defaults():
+    recipe = recipes()["themes"]
+    assert recipe.description == "Which sets of concepts, in the lattice, do the most pages share?"
+    assert recipe.defaults == {"min_concepts": 2, "limit": 20}
