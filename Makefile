@@ -37,4 +37,5 @@ $(BIN)/uv:
 
 $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	$(BIN)/python -m compileall -q graphstore ontologies semcrawl similarity
 	touch $@
