@@ -83,6 +83,53 @@ class Crawl:
         with self._opened() as (_, store):
             return query(store, cypher, parameters or {}, timeout)
 
+    def pages(
+        self,
+        *,
+        concept: str | Iterable[str] = (),
+        search: str | None = None,
+        all: bool = False,
+        limit: int | None = None,
+    ) -> Rows:
+        """The relevant pages, best first; with a `concept`, a `search` or `all`, any that fit."""
+        from semcrawl.selection import Selection, best_pages
+
+        with self._opened() as (folder, store):
+            taxonomy = folder.topic().taxonomy
+            relevant = not (concept or search or all)
+            selection = Selection.of(taxonomy, concept, search, relevant=relevant)
+            return best_pages(store, taxonomy, selection, limit)
+
+    def export(
+        self,
+        format: str | None,
+        to: str | Path,
+        *,
+        concept: str | Iterable[str] = (),
+        min_relevance: float | None = None,
+        relevant: bool = False,
+    ) -> int:
+        """Write the fetched pages, and count them. With no format, the extension of `to` tells."""
+        from semcrawl.export import export, format_of
+        from semcrawl.export.harvest import Harvest
+        from semcrawl.selection import Selection
+
+        format = format_of(format, to)
+        with self._opened() as (folder, store):
+            taxonomy = folder.topic().taxonomy
+            selection = Selection.of(taxonomy, concept, None, min_relevance, relevant)
+            return export(Harvest(store, taxonomy, selection), format, to, folder)
+
+    def suggest(self, *, limit: int = 50, skos: str | Path | None = None) -> Rows:
+        """Terms that recur in the relevant pages and that the ontology lacks, best first.
+
+        `skos` names a file to write them to as well, which a crawl can take as an ontology.
+        """
+        from semcrawl.suggest import suggest
+
+        with self._opened() as (folder, store):
+            return suggest(folder, store, limit, skos)
+
     def explain(self, url: str) -> Explanation:
         """Why a URL was fetched, queued or skipped."""
         from semcrawl.explaining import explain

@@ -1,0 +1,45 @@
+"""`semcrawl export`: the harvest in the formats of other tools."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semcrawl.cli import options
+from semcrawl.cli.output import say
+from semcrawl.export import EXTENSIONS
+
+
+def command(
+    folder: options.Folder,
+    to: Annotated[
+        str, typer.Option(metavar="PATH", help="A file, - for stdout, or for markdown a folder.")
+    ],
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help=f"{', '.join(EXTENSIONS)}. By default, what the extension says.",
+        ),
+    ] = None,
+    concept: Annotated[
+        options.Many,
+        typer.Option(metavar="LABEL|IRI", help="Only pages on this concept, or one under it."),
+    ] = None,
+    min_relevance: Annotated[
+        float | None, typer.Option(metavar="0..1", help="Only pages at least this relevant.")
+    ] = None,
+    relevant: Annotated[bool, typer.Option("--relevant", help="Only the relevant pages.")] = False,
+) -> None:
+    """Write a crawl's pages for a search index, a spreadsheet, a triple store and more.
+
+    Example: semcrawl export birds --relevant --to birds.jsonl
+    """
+    from semcrawl.api import Crawl
+
+    pages = Crawl(folder).export(
+        format, to, concept=concept or (), min_relevance=min_relevance, relevant=relevant
+    )
+    place = "stdout" if to == "-" else Path(to)
+    say(f"Wrote {pages:,} page{'' if pages == 1 else 's'} to {place}.")
