@@ -146,6 +146,13 @@ class Crawl:
         with self._opened() as (_, store):
             return steer(store, query(store, cypher, parameters or {}, timeout))
 
+    def report(self, to: str | Path | None = None) -> Path:
+        """Write the crawl as one HTML file, by default `report.html` in its folder."""
+        from semcrawl.report.document import write_report
+
+        with self._opened() as (folder, store):
+            return write_report(folder, store, to)
+
     async def resume_async(self, *, on_progress: OnProgress = None, **changes: Any) -> Status:
         """`resume`, for async code."""
         from semcrawl.engine.runs import resume

@@ -1,0 +1,50 @@
+"""The URLs that gave no page, by cause."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+
+from graphstore.model import Json
+from graphstore.protocol import Store
+from semcrawl.report.privacy import public_url
+from semcrawl.status import Status
+
+EXAMPLES = 50
+_SKIPPED_READ = 50_000
+"""A crawl that keeps to one host can skip millions of URLs, and a few examples will do."""
+
+
+class Failures:
+    """Counts each cause, and keeps its first URLs."""
+
+    def __init__(self, store: Store, status: Status) -> None:
+        self._counts = {state: status.reasons.get(state, {}) for state in ("failed", "skipped")}
+        self._examples: dict[tuple[str, str], list[tuple[str, str, str | None]]] = defaultdict(list)
+        self.by_host: Counter[str] = Counter()
+        skipped = islice(store.pages(["skipped"], text=False), _SKIPPED_READ)
+        for page in chain(store.pages(["failed"], text=False), skipped):
+            entry = page.entry
+            if entry.state == "failed":
+                self.by_host[entry.host] += 1
+            cause, _, detail = (entry.reason or "").partition(":")
+            if len(examples := self._examples[entry.state, cause]) < EXAMPLES:
+                examples.append((entry.url, detail.strip(), entry.parent))
+
+    def data(self, seqs: Mapping[str, int]) -> list[Json]:
+        return [
+            {
+                "state": state,
+                "cause": cause,
+                "count": count,
+                "examples": [
+                    {"url": public_url(url), "detail": detail, "parent": seqs.get(parent or "")}
+                    for url, detail, parent in self._examples[state, cause]
+                ],
+            }
+            for state, causes in self._counts.items()
+            for cause, count in causes.items()
+        ]
+
+    def omissions(self) -> Iterator[str]:
+        if any(count > EXAMPLES for causes in self._counts.values() for count in causes.values()):
+            yield f"Failed and skipped addresses beyond the first {EXAMPLES} of each cause."

@@ -1,0 +1,85 @@
+"""Cuts the passages that show a page's concepts out of its text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+Piece = str | list[str | int]
+"""Plain text, or `[text, concept, ...]`. Offsets would not do: JavaScript counts UTF-16 units."""
+Passage = list[Piece]
+
+_BEFORE, _AFTER = 90, 130
+_LONGEST_MARK = 200
+_SENTENCE_END = re.compile(r"[.!?]\s|[。\n]")
+_SPACE = re.compile(r"\s")
+
+
+class Span(NamedTuple):
+    """Where a page's text names a concept."""
+
+    start: int
+    end: int
+    concept: int
+
+
+def passages(text: str, mentions: Sequence[Sequence[Span]], limit: int) -> list[Passage]:
+    """A passage for each concept that no earlier one shows; with no concepts, the page's opening.
+
+    `mentions` holds each concept's spans, the concept that matters most first.
+    """
+    everywhere = sorted(span for spans in mentions for span in spans)
+    shown: set[int] = set()
+    found: list[Passage] = []
+    for spans in mentions:
+        if len(found) == limit:
+            break
+        if not spans or spans[0].concept in shown:
+            continue
+        # The first mention is often a heading, which says less than a sentence does.
+        start, end = max((_around(text, span) for span in spans[:4]), key=_substance)
+        near = everywhere[bisect_left(everywhere, (start,)) : bisect_left(everywhere, (end,))]
+        inside = [span for span in near if span.end <= end]
+        shown.update(span.concept for span in inside)
+        found.append(_pieces(text, start, end, inside))
+    if text and not found:
+        end = _word_end(text, 0, _BEFORE + _AFTER)
+        return [_pieces(text, 0, end, ())]
+    return found
+
+
+def _substance(window: tuple[int, int]) -> int:
+    return min(window[1] - window[0], _BEFORE)
+
+
+def _around(text: str, span: Span) -> tuple[int, int]:
+    """From the start of the span's sentence if that is near, and never past its line."""
+    start = max(span.start - _BEFORE, 0)
+    if stops := list(_SENTENCE_END.finditer(text, start, span.start)):
+        start = stops[-1].end()
+    elif start and (space := _SPACE.search(text, start, span.start)):
+        start = space.end()
+    least = min(span.end, span.start + _LONGEST_MARK)
+    line_end = text.find("\n", least, least + _AFTER)
+    return start, line_end if line_end >= 0 else _word_end(text, least, least + _AFTER)
+
+
+def _word_end(text: str, least: int, most: int) -> int:
+    if most >= len(text):
+        return len(text)
+    space = text.rfind(" ", least, most)
+    return space if space > 0 else most
+
+
+def _pieces(text: str, start: int, end: int, spans: Sequence[Span]) -> Passage:
+    cuts = sorted({start, end, *(at for span in spans for at in (span.start, span.end))})
+    pieces: Passage = []
+    if start and not _SENTENCE_END.search(text, max(start - 2, 0), start):
+        pieces.append("… ")
+    for left, right in pairwise(cuts):
+        concepts = [span.concept for span in spans if span.start <= left < span.end]
+        pieces.append([text[left:right], *concepts] if concepts else text[left:right])
+    if end < len(text) and not _SENTENCE_END.search(text, end - 1, end + 1):
+        pieces.append(" …")
+    return pieces

@@ -1,0 +1,36 @@
+// The Failures section: the addresses that gave no page, by cause.
+
+const OUTCOMES = {
+  failed: { title: "Failed", note: "The crawl tried these, and got no page", none: "Nothing failed" },
+  skipped: { title: "Skipped", note: "The crawl passed these over", none: "Nothing was skipped" },
+};
+
+function failureExample({ url, detail, parent }) {
+  const source = pageBySeq().get(parent);
+  const notes = [detail && foreign(detail), source && ["linked from ", pageLink(source)]];
+  return h("li", webLink(url), h("small", joined(notes.filter(Boolean), " · ")));
+}
+
+function failureCause({ state, cause, count, examples }, most) {
+  const left = count - examples.length;
+  return h(
+    "details.cause",
+    h(
+      "summary",
+      h("span.label", foreign(cause)),
+      bar(count / most, state === "failed" ? "against" : "quiet"),
+      h("span.count", number(count)),
+    ),
+    h("ul", examples.map(failureExample), left > 0 && h("li.note", `${number(left)} more are not listed.`)),
+  );
+}
+
+function failuresSection() {
+  const cards = Object.entries(OUTCOMES).map(([state, { title, note, none }]) => {
+    const causes = data.failures.filter((cause) => cause.state === state);
+    if (!causes.length) return card(title, null, empty(none));
+    const rows = causes.map((cause) => failureCause(cause, causes[0].count));
+    return card([title, h("span.total", number(data.totals[state]))], note, rows);
+  });
+  return [heading("Failures", "Addresses that gave no page. Open a cause to see them."), cards];
+}

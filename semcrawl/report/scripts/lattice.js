@@ -1,0 +1,92 @@
+// The Lattice section: one theme between its neighbours, which stays readable at any size.
+
+const NEIGHBOURS = 7;
+const bySupport = (a, b) => b.support - a.support;
+
+/** Curves from the selected theme to a column of `count` rows. */
+function fan(count, side) {
+  const [from, to] = side === "below" ? [0, 100] : [100, 0];
+  const curve = (_, i) => `M${from} ${count / 2}C50 ${count / 2} 50 ${i + 0.5} ${to} ${i + 0.5}`;
+  const box = { viewBox: `0 0 100 ${count}`, preserveAspectRatio: "none", "aria-hidden": "true" };
+  return svg("svg.fan", box, svg("path", { d: Array.from({ length: count }, curve).join("") }));
+}
+
+function neighbour(theme, selected, side) {
+  const [sign, spoken, changed] =
+    side === "below"
+      ? ["+", "Add ", conceptsBeyond(theme, selected)]
+      : ["−", "Drop ", conceptsBeyond(selected, theme)];
+  return h(
+    "a.node",
+    { href: address("lattice", { theme: theme.id }), title: themeName(theme) },
+    h("span.sign", { "aria-hidden": "true" }, sign),
+    h("span.label", h("span.spoken", spoken), foreign(labelsOf(changed).join(", "))),
+    h("span.count", number(theme.support), h("span.spoken", " pages")),
+  );
+}
+
+function neighbours(selected, side, title, whenNone) {
+  const themes = selected[side].toSorted(bySupport);
+  const column = h(`div.neighbours.${side}`);
+
+  function draw(limit) {
+    const shown = themes.length > limit + 1 ? themes.slice(0, limit) : themes;
+    const items = shown.map((theme) => neighbour(theme, selected, side));
+    const onclick = () => draw(Infinity)[limit].focus();
+    const left = themes.length - shown.length;
+    if (left) items.push(h("button.node.rest", { type: "button", onclick }, `${number(left)} more`));
+    const list = h("ul", { "aria-label": title }, items.map((item) => h("li", item)));
+    fill(column, h("h3", title), items.length ? h("div.fanned", fan(items.length, side), list) : h("p.note", whenNone));
+    return items;
+  }
+
+  draw(NEIGHBOURS);
+  return column;
+}
+
+function selectedTheme(theme, takesFocus) {
+  const names = labelsOf(theme.concepts).map((label) => h("span", foreign(label)));
+  return h(
+    "div.theme",
+    { tabindex: -1, "data-focus": takesFocus },
+    h("h2", names.length ? names : themeName(theme)),
+    h("p", counted(theme.support, "page"), theme.core && " · the topic’s core"),
+  );
+}
+
+function latticeSection(state) {
+  const lede = "Each theme is a set of concepts that relevant pages share. Add a concept to narrow it, or drop one to widen it.";
+  if (!data.lattice.length) {
+    const advice = "Themes appear once a few relevant pages have concepts in common.";
+    return [heading("Concept lattice", lede), empty("There is no lattice yet", advice)];
+  }
+  const chosen = themeById().get(state.theme);
+  const broadest = (themes) => themes.toSorted(bySupport)[0];
+  const theme = chosen ?? broadest(data.lattice);
+  const pages = theme.pages.map((seq) => pageBySeq().get(seq)).sort(byRelevance);
+  const jump = (concept) => {
+    const target = broadest(data.lattice.filter((each) => each.concepts.includes(concept)));
+    location.hash = address("lattice", { theme: target.id });
+  };
+  const used = new Set(data.lattice.flatMap((each) => each.concepts));
+  const sampled = broadest(data.lattice).support;
+  const sample = ` It is drawn from ${number(sampled)} of the ${number(data.totals.relevant)} relevant pages.`;
+  return [
+    heading("Concept lattice", [lede, sampled < data.totals.relevant && sample]),
+    h("div.toolbar", conceptPicker("Go to a concept", jump, (concept) => used.has(concept))),
+    h(
+      "section.card.explorer",
+      { "aria-label": "The selected theme and its neighbours" },
+      neighbours(theme, "above", "Broader", "This is the top."),
+      selectedTheme(theme, Boolean(chosen)),
+      neighbours(theme, "below", "Narrower", "No narrower theme has enough pages."),
+    ),
+    h(
+      "div.split",
+      card("The whole lattice", `${counted(data.lattice.length, "theme")}, the broadest at the top. A larger dot has more pages.`,
+        latticeMap(theme)),
+      card("Pages of this theme", null, shortList(pages.slice(0, 6)),
+        h("a.button", { href: address("pages", { theme: theme.id }) }, `See ${counted(pages.length, "page")}`)),
+    ),
+  ];
+}

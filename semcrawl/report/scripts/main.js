@@ -1,0 +1,57 @@
+// Shows the section that the address names, and switches between light and dark.
+
+const SECTIONS = new Map([
+  ["overview", { title: "Overview", draw: overviewSection }],
+  ["concepts", { title: "Concepts", draw: conceptsSection }],
+  ["pages", { title: "Pages", draw: pagesSection }],
+  ["page", { title: "Page", draw: pageSection, under: "pages" }],
+  ["lattice", { title: "Lattice", draw: latticeSection }],
+  ["hosts", { title: "Hosts", draw: hostsSection }],
+  ["failures", { title: "Failures", draw: failuresSection }],
+  ["services", { title: "Services", draw: servicesSection }],
+]);
+
+const main = document.getElementById("main");
+
+function drawTabs(current) {
+  const hasRegistry = data.services.length > 0 || data.crawl.find_services;
+  const listed = [...SECTIONS].filter(([name, { under }]) => !under && (name !== "services" || hasRegistry));
+  const tabs = listed.map(([name, { title }]) =>
+    h("a", { href: `#${name}`, "aria-current": name === current && "page" }, title),
+  );
+  fill(document.getElementById("sections"), tabs);
+}
+
+function show(navigated) {
+  const { section, state } = currentAddress();
+  const name = SECTIONS.has(section) ? section : "overview";
+  const { title, draw, under } = SECTIONS.get(name);
+  document.title = `${title} · ${data.crawl.name} · semcrawl report`;
+  drawTabs(under ?? name);
+  const stays = main.dataset.section === name;
+  main.dataset.section = name;
+  fill(main, draw(state));
+  if (!navigated) return;
+  // What had the focus is gone, and a screen reader should say where the link has led.
+  const target = stays && main.querySelector("[data-focus]");
+  if (!target) scrollTo(0, 0);
+  (target || main.querySelector("h1")).focus({ preventScroll: true });
+}
+
+function offerSchemes(button) {
+  let dark = matchMedia("(prefers-color-scheme: dark)").matches;
+  button.setAttribute("aria-pressed", dark);
+  button.addEventListener("click", () => {
+    dark = !dark;
+    button.setAttribute("aria-pressed", dark);
+    document.documentElement.style.colorScheme = dark ? "dark" : "light";
+  });
+}
+
+document.getElementById("skip").addEventListener("click", (event) => {
+  event.preventDefault(); // The address holds the state, and must stay.
+  main.querySelector("h1").focus();
+});
+offerSchemes(document.getElementById("scheme"));
+addEventListener("hashchange", () => show(true));
+show(false);

@@ -1,0 +1,90 @@
+// The first screen: what was harvested, how well it covers the topic, and what the file omits.
+
+const HIGHLIGHTS = 8;
+const ENDINGS = {
+  running: "was still running when this report was made",
+  "page limit": "stopped at its page limit",
+  "time limit": "stopped at its time limit",
+  "no links left": "ran until no links were left",
+  interrupted: "was interrupted",
+};
+
+function figure(label, value, note, href) {
+  return h("a.figure", { href }, h("span", label), h("strong", value), h("span.note", note));
+}
+
+function figures() {
+  const { requests, fetched, relevant, failed } = data.totals;
+  const hosts = counted(data.hosts.filter((host) => host.fetched).length, "host");
+  const covered = `${number(topicCovered())} of ${counted(concepts.inside, "concept")}`;
+  return h(
+    "div.headline",
+    figure("Relevant pages", number(relevant), `of ${number(fetched)} fetched from ${hosts}`,
+      address("pages", { show: "relevant" })),
+    figure("Harvest rate", percent(ratio(relevant, requests)), `of ${counted(requests, "request")}`,
+      address("pages", { sort: "order" })),
+    figure("Topic covered", percent(ratio(topicCovered(), concepts.inside)), covered, "#concepts"),
+    figure("Failures", number(failed), `and ${number(data.totals.skipped)} skipped`, "#failures"),
+  );
+}
+
+function branchesCard() {
+  const branches = mainBranches().toSorted(byPages).slice(0, HIGHLIGHTS);
+  const most = concepts.pages[branches[0]];
+  const row = (concept) =>
+    h("li", conceptLink(concept), bar(ratio(concepts.pages[concept], most)),
+      h("span.count", number(concepts.pages[concept])));
+  const content = most ? h("ol.rows.barred", branches.map(row)) : empty("No concept has a page");
+  return card("Main branches", "Pages that mention each", content);
+}
+
+function gapsCard() {
+  const gaps = largestGaps().slice(0, HIGHLIGHTS);
+  const row = (gap) =>
+    h("li", conceptLink(gap), h("span.badge.gap", counted(coverageOf(gap).size, "concept")));
+  const content = gaps.length ? h("ol.rows", gaps.map(row)) : empty("Every concept has a page");
+  return card("Largest gaps", "Branches that no page mentions", content);
+}
+
+function bestPagesCard() {
+  const best = findPages({ relevant: true }).sort(byRelevance).slice(0, HIGHLIGHTS);
+  const content = best.length ? shortList(best) : empty("No page was relevant");
+  return card("Best pages", "By relevance, from 0 to 1", content);
+}
+
+function topicInWords() {
+  const { ontologies, words, examples } = data.crawl;
+  const named = [...ontologies, ...words.map((word) => `“${word}”`)].map(foreign);
+  return joined(examples ? [...named, counted(examples, "example page")] : named, ", ");
+}
+
+function settingsCard() {
+  const { crawl } = data;
+  const scopes = { any: "Any host", domain: "The start pages’ domains", host: "The start pages’ hosts" };
+  const seeds = crawl.seeds.map((seed) => h("div", webLink(seed)));
+  return card("How it was made", null, facts(
+    ["Topic", topicInWords()],
+    ["Start pages", [seeds, crawl.more_seeds && `and ${number(crawl.more_seeds)} more`]],
+    ["Scope", [scopes[crawl.scope], crawl.replayed && ", read from an archive"]],
+    ["Strategy", [foreign(crawl.strategy), crawl.embeddings ? ", with" : ", without", " embeddings"]],
+    ["Relevant", `At a relevance of ${crawl.threshold} or more`],
+    ["Duplicates", data.totals.duplicate && `${counted(data.totals.duplicate, "page")} set aside`],
+    ["Started", moment(crawl.started)],
+    ["Reported", moment(crawl.reported)],
+  ));
+}
+
+function overviewSection() {
+  const { name, started, state } = data.crawl;
+  const omissions = h("ul.omissions", data.omissions.map((omission) => h("li", omission)));
+  return [
+    heading(foreign(name), [
+      "A crawl for ", topicInWords(), `. It began on ${day(started)} and ${ENDINGS[state] ?? "stopped"}.`,
+    ]),
+    figures(),
+    card("Harvest over time", "The share of requests that brought a relevant page, in the order they were made",
+      harvestChart(data.harvest)),
+    h("div.columns", branchesCard(), gapsCard(), bestPagesCard()),
+    h("div.columns", settingsCard(), card("What this report leaves out", null, omissions)),
+  ];
+}

@@ -1,0 +1,63 @@
+// One page: its passages, its concepts, and why the crawl fetched it.
+
+/** The pages that led here, from a start page on. The first may be a bare address. */
+function trailTo(page) {
+  const trail = new Set([page]);
+  for (const step of trail) {
+    if (step.parent) trail.add(pageBySeq().get(step.parent) ?? step.parent);
+  }
+  return [...trail].reverse();
+}
+
+function trailStep(step, isLast) {
+  if (typeof step === "string") return h("li", h("div", webLink(step)));
+  const link = step.anchor ? ["by the link “", foreign(step.anchor), "”"] : "by a link";
+  return h(
+    "li",
+    h("small", step.parent ? link : "start page", step.via && [", redirected from ", foreign(step.via)]),
+    h("div", isLast ? h("strong", foreign(titleOf(step))) : pageLink(step), relevanceOf(step)),
+  );
+}
+
+function signalShares(page) {
+  const largest = Math.max(...page.signals.map(([, share]) => Math.abs(share)));
+  const row = ([signal, share]) =>
+    h(
+      "li",
+      foreign(capital(data.signals[signal].replaceAll("_", " "))),
+      bar(Math.abs(share) / largest, share < 0 ? "against" : "plain"),
+      h("span.count", (share < 0 ? "−" : "+") + Math.abs(share).toFixed(2)),
+    );
+  return [
+    h("h3", `Its link had a priority of ${page.priority.toFixed(2)}`),
+    h("ul.rows.barred", page.signals.map(row)),
+  ];
+}
+
+function passagesOf(page) {
+  if (!page.passages) return empty("Left out", "Only the most relevant pages have passages here.");
+  if (!page.passages.length) return empty("No text was kept of this page");
+  return page.passages.map((passage) => quotation(passage, {}));
+}
+
+function pageSection(state) {
+  const page = pageBySeq().get(Number(state.n));
+  const back = h("a.back", { href: "#pages" }, "All pages");
+  if (!page) return [back, heading("No such page", "This report has no page of that number.")];
+  const trail = trailTo(page).map((step) => trailStep(step, step === page));
+  const verdict = `${page.relevant ? "Relevant" : "Not relevant"}, at ${page.relevance.toFixed(2)}`;
+  return [
+    back,
+    heading(foreign(titleOf(page)), [webLink(page.url), ` · ${verdict}`]),
+    h(
+      "div.split",
+      h(
+        "div",
+        card("Passages", page.concepts.length && "Marked words name a concept", passagesOf(page)),
+        card("Concepts", "The weightiest first", chips(page.concepts, "concepts") || empty("It mentions none")),
+      ),
+      card("Why it was fetched", `Number ${number(page.seq)} in the crawl`, h("ol.trail", trail),
+        page.parent && signalShares(page)),
+    ),
+  ];
+}

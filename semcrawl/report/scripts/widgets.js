@@ -1,0 +1,93 @@
+// The small parts that several sections share.
+
+const pageBySeq = once(() => new Map(data.pages.map((page) => [page.seq, page])));
+const titleOf = (page) => page.title || page.url;
+const byRelevance = (a, b) => b.relevance - a.relevance || a.seq - b.seq;
+
+function heading(title, lede) {
+  return h("header.heading", h("h1", { tabindex: -1 }, title), lede && h("p.lede", lede));
+}
+
+function card(title, note, ...content) {
+  return h("section.card", h("header", h("h2", title), note && h("p.note", note)), content);
+}
+
+const empty = (title, advice) => h("div.empty", h("strong", title), advice && h("p", advice));
+
+/** A bar that repeats a figure beside it, so a screen reader passes over it. */
+function bar(share, kind = "plain") {
+  const width = Math.min(Math.max(share, 0), 1);
+  return h(`span.bar.${kind}`, { "aria-hidden": "true", "--share": width }, width > 0 && h("span"));
+}
+
+function pageLink(page, text = titleOf(page)) {
+  return h("a", { href: address("page", { n: page.seq }) }, foreign(text));
+}
+
+function conceptLink(concept) {
+  return h("a", { href: address("concepts", { concept }) }, foreign(concepts.label[concept]));
+}
+
+/** Concepts as links, by default to the pages that mention them. */
+function chips(list, section = "pages") {
+  const chip = (concept) =>
+    h("a.chip", { href: address(section, { concept }) }, foreign(concepts.label[concept]));
+  return list.length > 0 && h("ul.chips", list.map((concept) => h("li", chip(concept))));
+}
+
+function relevanceOf(page) {
+  return h(
+    `span.relevance${page.relevant ? ".relevant" : ""}`,
+    { title: page.relevant ? "Relevant" : "Not relevant" },
+    h("span.spoken", page.relevant ? "Relevant, " : "Not relevant, "),
+    page.relevance.toFixed(2),
+  );
+}
+
+function shortList(pages) {
+  return h("ol.rows", pages.map((page) => h("li", pageLink(page), relevanceOf(page))));
+}
+
+/** A description list of `[term, value]` pairs, without those that have no value. */
+function facts(...pairs) {
+  const given = pairs.filter(([, value]) => value && value.length !== 0);
+  return h("dl.facts", given.map(([term, value]) => [h("dt", term), h("dd", value)]));
+}
+
+function field(label, control) {
+  return h("label.field", h("span", label), control);
+}
+
+function select(options, value, onchange) {
+  const items = Object.entries(options).map(([key, text]) =>
+    h("option", { value: key, selected: key === value }, text),
+  );
+  return h("select", { onchange: (event) => onchange(event.target.value) }, items);
+}
+
+function searchBox(value, placeholder, onsearch) {
+  let timer;
+  const oninput = ({ target }) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => target.isConnected && onsearch(target.value), 120);
+  };
+  return h("input", { type: "search", value, placeholder, spellcheck: "false", oninput });
+}
+
+/** Fills `list` with the first items, and gives a button that adds the next ones. */
+function inPortions(list, items, draw, portion) {
+  const button = h("button.more", { type: "button" });
+  const extend = () => {
+    const shown = list.children.length;
+    const added = items.slice(shown, shown + portion).map(draw);
+    list.append(...added);
+    const left = items.length - list.children.length;
+    button.hidden = !left;
+    fill(button, `Show more (${number(left)} left)`);
+    return added;
+  };
+  button.addEventListener("click", () => extend()[0].querySelector("a")?.focus());
+  fill(list);
+  extend();
+  return button;
+}
