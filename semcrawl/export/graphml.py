@@ -13,7 +13,10 @@ _KEYS = {
     "node": {
         **dict.fromkeys(("kind", "label", "url", "iri", "host", "language"), "string"),
         **dict.fromkeys(("license", "rights", "opt_out", "tdm_policy"), "string"),
-        **{"relevance": "double", "relevant": "boolean", "depth": "int", "seq": "int"},
+        "relevance": "double",
+        "relevant": "boolean",
+        "depth": "int",
+        "seq": "int",
     },
     "edge": {"type": "string", "anchor": "string", "weight": "double", "count": "int"},
 }

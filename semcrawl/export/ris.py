@@ -9,8 +9,14 @@ from semcrawl.plain import printable
 
 KEYWORDS = 10
 _HIGHWIRE = {
-    **{"DO": "doi", "VL": "volume", "IS": "issue", "SP": "firstpage", "EP": "lastpage"},
-    **{"SN": "issn", "PB": "publisher", "L1": "pdf_url"},
+    "DO": "doi",
+    "VL": "volume",
+    "IS": "issue",
+    "SP": "firstpage",
+    "EP": "lastpage",
+    "SN": "issn",
+    "PB": "publisher",
+    "L1": "pdf_url",
 }
 _NOTES = {"license": "Licence", "rights": "Rights", "tdm_policy": "Text-mining policy"}
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
