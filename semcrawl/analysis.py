@@ -45,6 +45,7 @@ class Analyser:
         self._annotator = Annotator(topic)
         self._judge = Judge(topic, self._annotator, model)
         self._threshold = settings.threshold
+        self._finds_services = settings.find_services
 
     def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable` if the body is not a document."""
@@ -52,6 +53,10 @@ class Analyser:
 
         document = parse(fetched)
         page = self.score(document)
+        if self._finds_services:
+            from semcrawl.registry.leads import leads
+
+            page = replace(page, leads=leads(fetched, document))
         if document.kind in ("sitemap", "feed"):
             return page
         # Finding the main text well costs more than all the rest, so only the harvest gets it.

@@ -1,0 +1,67 @@
+"""Builds a crawl's registry from what its store holds: pages' leads, checks and rulings."""
+
+import logging
+import shlex
+from collections import Counter
+from pathlib import Path
+
+from graphstore.model import Registry
+from graphstore.protocol import Store
+from semcrawl.fetch.model import Fetcher
+from semcrawl.registry.assembly import assemble
+from semcrawl.registry.curation import curated, stored_rulings
+from semcrawl.registry.listings import listings
+from semcrawl.registry.model import REJECTED, STATUSES, Lead
+from semcrawl.registry.survey import Survey
+from semcrawl.registry.verification import Verifier, restore_referrals, stored_checks
+from semcrawl.scope import Scope
+from semcrawl.settings import Settings
+from semcrawl.topic.model import Topic
+
+log = logging.getLogger(__name__)
+
+
+async def find_services(
+    store: Store, topic: Topic, settings: Settings, fetcher: Fetcher, *, again: bool = False
+) -> None:
+    """Verify what is not settled, or everything `again`. If cancelled, keep what is known by then."""
+    verifier = Verifier(store, fetcher, Scope(settings).covers, again=again)
+    try:
+        await verifier.verify(_survey(store))
+    finally:
+        rebuild(store, topic)
+
+
+def rebuild(store: Store, topic: Topic) -> None:
+    """Describe and classify the services afresh, with no request."""
+    store.put_registry(curated(as_found(store, topic), stored_rulings(store), topic.taxonomy))
+
+
+def as_found(store: Store, topic: Topic) -> Registry:
+    """The registry without the curator's corrections."""
+    survey, checks = _survey(store), stored_checks(store)
+    restore_referrals(survey, checks)
+    return assemble(listings(survey, checks, store.info().started_at), survey, topic, store.page)
+
+
+def announce(registry: Registry, folder: Path) -> None:
+    counts = Counter(s.status for s in registry.services if s.decision != REJECTED)
+    if not counts:
+        log.info("Found no services. More pages, or a wider --scope, may lead to some.")
+        return
+    log.info(
+        "Found %s (%s). To list them: semcrawl registry %s",
+        "1 service" if counts.total() == 1 else f"{counts.total():,} services",
+        ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status]),
+        shlex.quote(str(folder)),
+    )
+
+
+def _survey(store: Store) -> Survey:
+    states = ("fetched", "duplicate", "redirect", "failed", "skipped")
+    pages = store.pages(states, text=False)
+    survey = Survey(page for page in pages if page.content.seq or page.entry.depth == 0)
+    for ruling in stored_rulings(store).values():
+        if ruling.added:
+            survey.add(Lead(ruling.protocol, ruling.endpoint, "declared"), None, [])
+    return survey

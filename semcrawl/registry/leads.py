@@ -1,0 +1,135 @@
+"""Finds the signs of services on one page. Nothing here does I/O or keeps state."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from graphstore.model import Json
+from semcrawl.fetch.model import Fetched
+from semcrawl.parse.document import Document, Link
+from semcrawl.parse.html import source_of
+from semcrawl.registry.model import SIGNS, UNKNOWN, Lead, Sign
+from semcrawl.registry.platforms import home_of, platform_of
+from semcrawl.registry.protocols import PROTOCOLS, recognise, schema_org
+from semcrawl.registry.protocols.base import matches
+from semcrawl.registry.protocols.signposting import signposts
+from semcrawl.urls import host_of, normalise
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, patterns)))
+
+
+_REQUEST = _any_of(protocol.request for protocol in PROTOCOLS.values())
+_PATH = _any_of(protocol.path for protocol in PROTOCOLS.values())
+CALLED = _any_of(protocol.called for protocol in PROTOCOLS.values())
+"""The names of the protocols, in prose."""
+
+_SAYS_ENDPOINT = re.compile(r"end-?point|base[ -]?url", re.I)
+_WRITTEN_URL = re.compile(r"""(?:https?://|(?<!\S)/)[^\s<>"'`]*[\w/]""")
+_RDF = ("text/turtle", "application/rdf+xml", "application/ld+json")
+_LONGEST_URL = 2_000
+_LONGEST_ANCHOR = 60
+_LONGEST_CONTEXT = 300
+_MOST_LEADS = 2_000
+_MOST_ITEMS = 50
+"""Of a protocol that has a URL for every item."""
+
+
+def leads(fetched: Fetched, document: Document) -> list[Json]:
+    """The page's leads as `Lead` fields; and its `platform`, `software` and `home`, if it shows."""
+    markup = "" if document.kind == "pdf" else source_of(fetched)[0]
+    found: list[Json] = []
+    if document.kind == "html" and (fingerprint := platform_of(document, markup)):
+        platform, software = fingerprint
+        home = home_of(document.url, platform)
+        found.append({"platform": platform.name, "software": software, "home": home})
+    return found + list(map(_compact, _distinct(_signs(document, markup))))
+
+
+def is_request(url: str) -> bool:
+    """Whether a URL is plainly a call to a service, which is not worth fetching as a page."""
+    return len(url) <= _LONGEST_URL and _REQUEST.search(url) is not None
+
+
+def lead_in(url: str) -> Lead | None:
+    """What the form of a URL alone suggests."""
+    if is_request(url):
+        protocol = next(p for p in PROTOCOLS.values() if matches(p.request, url))
+        return Lead(protocol.name, protocol.endpoint(url), "declared", own=protocol.per_item)
+    if len(url) <= _LONGEST_URL and _PATH.search(url):
+        protocol = next(p for p in PROTOCOLS.values() if matches(p.path, url))
+        return Lead(protocol.name, protocol.endpoint(url), "link", own=protocol.per_item)
+    return None
+
+
+def _signs(document: Document, markup: str) -> Iterator[Lead]:
+    url = document.url
+    if document.kind != "html" and (itself := recognise(markup.strip())):
+        yield Lead(itself.name, itself.endpoint(url), "declared")
+    if document.kind in ("sitemap", "feed"):
+        return
+    if signposts(document.relations):
+        yield Lead("signposting", url, "declared", own=True)
+    for relation in document.relations:
+        if target := normalise(relation.url):
+            if protocol := next((p for p in PROTOCOLS.values() if p.declares(relation)), None):
+                yield Lead(protocol.name, protocol.endpoint(target), "declared", own=True)
+            elif relation.rel != "manifest" and (lead := lead_in(target)):
+                yield lead._replace(own=True)
+            elif relation.rel in ("alternate", "meta") and relation.type in _RDF:
+                yield Lead(UNKNOWN, target, "guess", own=True)
+    for protocol in PROTOCOLS.values() if document.kind == "html" else ():
+        for href in protocol.embedded(markup):
+            if target := normalise(href, url):
+                yield Lead(protocol.name, protocol.endpoint(target), "declared", own=True)
+    for described in schema_org.described(document):
+        if lead := described if described.protocol else lead_in(described.url):
+            yield lead._replace(own=True)
+    for link in document.links:
+        if lead := lead_in(link.url) or _named(link, url):
+            yield lead._replace(context=_context(document, link))
+    if CALLED.search(document.text):
+        yield from _written_out(document)
+
+
+def _named(link: Link, page: str) -> Lead | None:
+    if len(link.anchor) > _LONGEST_ANCHOR or not CALLED.search(link.anchor):
+        return None
+    protocol = next(p for p in PROTOCOLS.values() if matches(p.called, link.anchor))
+    # A protocol's name on a link to another site mostly leads to the specification.
+    is_likely = host_of(link.url) == host_of(page) or _SAYS_ENDPOINT.search(link.anchor)
+    sign: Sign = "link" if is_likely else "guess"
+    return Lead(protocol.name, protocol.endpoint(link.url), sign)
+
+
+def _written_out(document: Document) -> Iterator[Lead]:
+    """Pages for developers tend to give an endpoint as code, with no link."""
+    for written in _WRITTEN_URL.findall(document.text):
+        if "{" not in written and (lead := lead_in(normalise(written, document.url) or "")):
+            is_ours = host_of(lead.url) == host_of(document.url) and written.startswith("http")
+            yield lead._replace(sign="link" if is_ours else "guess")
+
+
+def _context(document: Document, link: Link) -> str:
+    if 0 <= link.block < len(document.blocks):
+        block = document.blocks[link.block]
+        if block.end - block.start <= _LONGEST_CONTEXT and not block.boilerplate:
+            return document.text[block.start : block.end]
+    return link.anchor
+
+
+def _distinct(found: Iterable[Lead]) -> list[Lead]:
+    best: dict[tuple[str, str], Lead] = {}
+    items: Counter[str] = Counter()
+    for lead in sorted(found, key=lambda lead: SIGNS.index(lead.sign)):
+        if (lead.protocol, lead.url) not in best and len(lead.url) <= _LONGEST_URL:
+            items[lead.protocol] += lead.protocol in PROTOCOLS and PROTOCOLS[lead.protocol].per_item
+            if items[lead.protocol] <= _MOST_ITEMS:
+                best[lead.protocol, lead.url] = lead
+    return list(best.values())[:_MOST_LEADS]
+
+
+def _compact(lead: Lead) -> dict[str, Any]:
+    return {key: value for key, value in lead._asdict().items() if value or key == "protocol"}

@@ -1,0 +1,144 @@
+"""Repository software: how to tell it from a page, and where it keeps its endpoints."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from semcrawl.parse.document import Document
+
+_OAI = "oai-pmh"
+
+
+class Platform(NamedTuple):
+    name: str
+    type: str
+    called: str
+    """A pattern for its name in a generator tag, or after "powered by"."""
+    marks: Sequence[str]
+    """Strings that its templates leave in the markup."""
+    routes: str
+    """A pattern for the path segments with which its own pages begin."""
+    paths: Sequence[tuple[str, str]]
+    """Protocols with their paths from its home, the likeliest first."""
+
+
+PLATFORMS = {
+    platform.name: platform
+    for platform in (
+        Platform(
+            "DSpace",
+            "repository",
+            "DSpace",
+            ("<ds-app", "ds-main"),
+            "xmlui|jspui|handle|bitstreams?|entities|communities|community-list|discover",
+            ((_OAI, "server/oai/request"), (_OAI, "oai/request")),
+        ),
+        Platform(
+            "EPrints",
+            "repository",
+            "EPrints",
+            ("ep_tm_",),
+            "cgi|id|view",
+            ((_OAI, "cgi/oai2"),),
+        ),
+        Platform(
+            "Open Journal Systems",
+            "journal",
+            "Open Journal Systems|OJS",
+            ("pkp_structure_",),
+            "article|issue|announcement|information|index",
+            ((_OAI, "oai"), (_OAI, "index.php/index/oai")),
+        ),
+        Platform(
+            "Dataverse",
+            "data repository",
+            "Dataverse",
+            ("dataverse-header", "dataverse_project_logo"),
+            "dataverse|dataset",
+            ((_OAI, "oai"), ("openapi", "openapi")),
+        ),
+        Platform(
+            "Invenio",
+            "repository",
+            "Invenio(?:RDM)?",
+            ('id="invenio-', "invenio-app-rdm"),
+            "communities",
+            ((_OAI, "oai2d"),),
+        ),
+        Platform(
+            "Omeka",
+            "digital collection",
+            "Omeka",
+            ("/application/asset/", "/application/views/scripts/"),
+            "s|exhibits",
+            ((_OAI, "oai"), (_OAI, "oai-pmh-repository/request")),
+        ),
+        Platform(
+            "CKAN",
+            "data catalogue",
+            "CKAN",
+            ("ckan-footer",),
+            "dataset|organization|group",
+            (("ckan", "api/3"), ("dcat", "catalog.rdf")),
+        ),
+        Platform(
+            "Digital Commons",
+            "repository",
+            "Digital Commons|bepress",
+            ("bepress_citation_",),
+            ".+",
+            ((_OAI, "do/oai/"),),
+        ),
+        Platform(
+            "GeoNetwork",
+            "data catalogue",
+            "GeoNetwork",
+            ("gn_search_default",),
+            "srv",
+            (("csw", "srv/eng/csw"),),
+        ),
+    )
+}
+
+_ORDINARY = re.compile(
+    r"(?:about|apis?|browse|blog|collections?|contact|datasets?|dev|developers?|docs?|documentation"
+    r"|faq|help|home|iiif|info|items?|login|news|oai|objects?|pages?|records?|search|services?"
+    r"|sparql|sru|static|tags?|wiki|[a-z]{2}|\d+)",
+    re.I,
+)
+"""Path segments that name a part of a site, and not a site."""
+_ROUTER = "index.php"
+_DEEPEST_HOME = 3
+_FOOTER = 1_500
+
+
+def platform_of(document: Document, markup: str) -> tuple[Platform, str] | None:
+    """The software behind a page, with its name and version as the page gives them."""
+    generator = str(document.metadata.get("generator", ""))
+    footer = document.text[-_FOOTER:]
+    for platform in PLATFORMS.values():
+        if re.search(rf"\b(?:{platform.called})\b", generator, re.I):
+            return platform, generator[:100]
+    for platform in PLATFORMS.values():
+        credit = rf"(?:powered by|built (?:on|with)) (?:the )?(?:{platform.called})\b"
+        if any(mark in markup for mark in platform.marks) or re.search(credit, footer, re.I):
+            return platform, platform.name
+    return None
+
+
+def home_of(url: str, platform: Platform | None = None) -> str:
+    """The folder in which the site of this page seems to begin, as a URL that ends in a slash."""
+    scheme, _, host, *segments = url.partition("?")[0].split("/")
+    kept: list[str] = []
+    for position, segment in enumerate(segments, 1):
+        is_last = position == len(segments)
+        # In /index.php/journal/, the journal may be called anything.
+        is_named = kept[-1:] == [_ROUTER] and segment not in ("", "index")
+        is_route = platform and re.fullmatch(platform.routes, segment)
+        is_file = is_last and ("." in segment or not (platform or position == 1))
+        if not is_named and (not segment or is_route or is_file or _ORDINARY.fullmatch(segment)):
+            break
+        kept.append(segment)
+    if kept[-1:] == [_ROUTER]:
+        kept.pop()
+    return "/".join((scheme, "", host, *kept[:_DEEPEST_HOME], ""))

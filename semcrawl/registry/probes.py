@@ -1,0 +1,83 @@
+"""Asks a candidate endpoint, within the crawl's limits, and says why it gave no answer."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from semcrawl.fetch.model import NOT_ARCHIVED, PRIVATE, ROBOTS, UNAVAILABLE, Fetched, Fetcher
+from semcrawl.fetch.redirects import follow
+from semcrawl.registry.model import BLOCKED, CANDIDATE, NEEDS_LOGIN, Unverified
+from semcrawl.registry.replies import Reply
+from semcrawl.scope import OUT_OF_SCOPE
+from semcrawl.urls import host_of
+
+MAX_PROBES = 300
+"""For one host in one run."""
+
+_LOGIN_URL = re.compile(
+    r"[/.](?:log-?[io]n|sign[-_]?in|sso|cas|idp|shibboleth(?:\.sso)?|saml2?|oauth2?|auth)\b", re.I
+)
+_LOGIN_TITLE = re.compile(r"<(?:title|h1)[^<>]*>[^<]{0,200}\b(?:log|sign)[ -]?[io]n\b", re.I)
+_PASSWORD = re.compile(r"type\s*=\s*[\"']?password", re.I)
+_BARE_PAGE = 2_000
+
+
+class Probe:
+    """The requests made to verify one lead."""
+
+    def __init__(self, fetcher: Fetcher, covers: Callable[[str], bool], spent: Counter[str]):
+        self._fetcher = fetcher
+        self._covers = covers
+        self._spent = spent
+        self._replies: dict[str, Reply] = {}
+        self.answered_at: str | None = None
+
+    async def get(self, url: str, accept: str = "application/xml, text/xml") -> Reply:
+        """Raises `Unverified` unless the request succeeds."""
+        if url in self._replies:
+            return self._replies[url]
+        if not self._covers(url):
+            raise Unverified(f"{OUT_OF_SCOPE}: see --scope", BLOCKED, settled=False)
+        if self._spent[host := host_of(url)] >= MAX_PROBES:
+            evidence = f"not checked: the host has had its {MAX_PROBES} probes; resume goes on"
+            raise Unverified(evidence, CANDIDATE, "missing", settled=False)
+        headers = {"Accept": f"{accept}, */*;q=0.1"}
+        fetched = await follow(
+            self._fetcher, url, allowed=self._covers, headers=headers, any_type=True
+        )
+        self._spent[host] += fetched.requested
+        self.answered_at = self.answered_at or fetched.fetched_at
+        reply = Reply(fetched)
+        if wall := _login_wall(url, reply):
+            raise Unverified(wall, NEEDS_LOGIN)
+        if fetched.outcome != "ok":
+            raise _fault(fetched)
+        self._replies[url] = reply
+        return reply
+
+
+def _login_wall(asked: str, reply: Reply) -> str | None:
+    fetched = reply.fetched
+    if fetched.status in (401, 403):
+        return f"HTTP {fetched.status}"
+    last = (fetched.location or fetched.url).partition("?")[0]
+    is_page = fetched.outcome == "ok" and reply.is_page
+    led_to_login = _LOGIN_URL.search(last) and not _LOGIN_URL.search(asked)
+    if led_to_login and (is_page or fetched.outcome == "skipped"):
+        return f"redirects to a login: {last}"
+    # Many sites have a small login box on every page, the one for "not found" included.
+    has_form = is_page and _PASSWORD.search(reply.text)
+    if has_form and (len(reply.text) < _BARE_PAGE or _LOGIN_TITLE.search(reply.text)):
+        return f"answers with a login form: {last}"
+    return None
+
+
+def _fault(fetched: Fetched) -> Unverified:
+    reason = fetched.reason or f"HTTP {fetched.status}"
+    if fetched.kind in (ROBOTS, PRIVATE, OUT_OF_SCOPE):
+        return Unverified(reason, BLOCKED, settled=fetched.kind == ROBOTS)
+    if fetched.kind == NOT_ARCHIVED:
+        return Unverified(reason, CANDIDATE, "missing", settled=False)
+    if fetched.status in (404, 410):
+        return Unverified(reason, absence="missing")
+    return Unverified(reason, settled=fetched.kind != UNAVAILABLE)

@@ -1,0 +1,120 @@
+"""DCAT catalogues and datasets, in RDF or as a `data.json` (DCAT-US)."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from semcrawl.registry.model import UNKNOWN, Finding, Lead, Unverified
+from semcrawl.registry.probes import Probe
+from semcrawl.registry.protocols.base import Protocol
+from semcrawl.registry.replies import SAMPLE, Reply, an_object, objects, prose, sample, strings
+from semcrawl.urls import normalise
+
+_DCAT, _DCT = "http://www.w3.org/ns/dcat#", "http://purl.org/dc/terms/"
+_FOAF = "http://xmlns.com/foaf/0.1/"
+_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_ENDPOINTS = (f"{_DCAT}endpointURL", "http://rdfs.org/ns/void#sparqlEndpoint")
+_MEDIA = ("text/turtle", "application/rdf+xml", "application/ld+json")
+_MOST_TRIPLES = 200_000
+
+_Graph = dict[str, dict[str, list[str]]]
+"""Values by subject and predicate."""
+
+
+async def verify(url: str, probe: Probe) -> Finding:
+    reply = await probe.get(url, ", ".join((*_MEDIA, "application/json")))
+    is_plain_json = reply.text.startswith("{") and not objects(reply.json.get("@context"))
+    if is_plain_json and "dataset" in reply.json:
+        return _from_data_json(reply)
+    graph = _graph(reply)
+    catalogues, datasets = (
+        [node for node in graph.values() if _DCAT + kind in node[_TYPE]]
+        for kind in ("Catalog", "Dataset")
+    )
+    if not (catalogues or datasets):
+        raise reply.is_not("a DCAT catalogue or dataset")
+    main = (catalogues or datasets)[0]
+    publisher = graph.get(_one(main, f"{_DCT}publisher"))
+    return Finding(
+        reply.url,
+        f"a DCAT catalogue of {len(datasets)} datasets" if catalogues else "a DCAT dataset",
+        name=_one(main, f"{_DCT}title"),
+        description=_one(main, f"{_DCT}description"),
+        provider=_one(publisher, f"{_FOAF}name") if publisher else "",
+        licence=_one(main, f"{_DCT}license"),
+        keywords=list(dict.fromkeys(strings(main[f"{_DCAT}keyword"]))),
+        sample=sample(
+            strings([*each[f"{_DCT}title"], *each[f"{_DCAT}keyword"], *each[f"{_DCT}description"]])
+            for each in datasets
+        ),
+        details={"kind": "catalogue" if catalogues else "dataset"},
+        identity=_one(main, f"{_DCT}title") if catalogues else "datasets",
+        leads=list(islice(_leads(graph), SAMPLE)),
+    )
+
+
+def _from_data_json(reply: Reply) -> Finding:
+    datasets = [each for each in objects(reply.json["dataset"]) if "title" in each]
+    if not datasets:
+        raise reply.is_not("a DCAT catalogue")
+    publishers = {prose(an_object(each.get("publisher")).get("name")) for each in datasets}
+    return Finding(
+        reply.url,
+        f"a DCAT catalogue of {len(datasets)} datasets",
+        name=prose(reply.json.get("title")),
+        description=prose(reply.json.get("description")),
+        provider=publishers.pop() if len(publishers) == 1 else "",
+        sample=sample(
+            [prose(each["title"]), *strings(each.get("keyword")), prose(each.get("description"))]
+            for each in datasets
+        ),
+        details={"kind": "catalogue", "records": len(datasets)},
+    )
+
+
+def _graph(reply: Reply) -> _Graph:
+    """Oxigraph's parsers fetch nothing, not even a JSON-LD context."""
+    from pyoxigraph import RdfFormat, parse
+
+    if reply.is_page or "w3.org/ns/dcat" not in reply.text.replace("\\/", "/"):
+        raise reply.is_not("RDF that uses DCAT")
+    source, syntax = reply.text, RdfFormat.TURTLE
+    if source.startswith(("{", "[")):
+        syntax = RdfFormat.JSON_LD
+    elif source.startswith("<") and not source.startswith("<http"):
+        reply.root("RDF", _TYPE.removesuffix("type"))  # Refuses entities, too.
+        source = source.partition("?>")[2] if source.startswith("<?xml") else source
+        syntax = RdfFormat.RDF_XML
+    graph: _Graph = defaultdict(lambda: defaultdict(list))
+    try:
+        quads: Any = parse(source, syntax, base_iri=reply.url, lenient=True)
+        for subject, predicate, value, _ in islice(quads, _MOST_TRIPLES):
+            graph[subject.value][predicate.value].append(getattr(value, "value", ""))
+    except (SyntaxError, ValueError) as error:
+        raise Unverified(f"malformed RDF: {prose(str(error))[:200]}") from None
+    return graph
+
+
+def _one(node: dict[str, list[str]], predicate: str) -> str:
+    return next(iter(strings(node[predicate])), "")
+
+
+def _leads(graph: _Graph) -> Iterator[Lead]:
+    for node in graph.values():
+        for value in (value for predicate in _ENDPOINTS for value in node[predicate]):
+            if url := normalise(value):
+                protocol = "sparql" if value in node[_ENDPOINTS[1]] else UNKNOWN
+                yield Lead(protocol, url, "link", _one(node, f"{_DCT}title"))
+
+
+PROTOCOL = Protocol(
+    "dcat",
+    "https://www.w3.org/TR/vocab-dcat-3/",
+    verify,
+    request=r"/(?:catalog(?:ue)?|dcat)\.(?:rdf|ttl|jsonld|n3)$",
+    path=r"/data\.json$|/(?:catalog(?:ue)?|dcat)\.(?:xml|json)$",
+    called=r"\bDCAT\b",
+    signature=r"w3\.org\\?/ns\\?/dcat|project-open-data\.cio\.gov|\"dcat:Catalog\"",
+    most=8,
+)

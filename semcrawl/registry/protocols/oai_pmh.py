@@ -1,0 +1,143 @@
+"""OAI-PMH 2.0: Identify, then the metadata formats, the sets and a few records."""
+
+from contextlib import suppress
+from xml.etree.ElementTree import Element
+
+from semcrawl.parse.xml import local_name
+from semcrawl.registry.model import CANDIDATE, Finding, Unverified
+from semcrawl.registry.probes import Probe
+from semcrawl.registry.protocols.base import Protocol
+from semcrawl.registry.replies import (
+    SAMPLE,
+    Reply,
+    elements,
+    first,
+    prose,
+    record_texts,
+    text,
+    texts,
+    with_query,
+    without,
+)
+
+_VERBS = "Identify|List(?:Records|Identifiers|Sets|MetadataFormats)|GetRecord"
+_EMPTY = ("noRecordsMatch", "noSetHierarchy")
+"""The errors that only say that a list is empty (section 3.6)."""
+_MOST_PAGES = 3
+
+
+async def verify(url: str, probe: Probe) -> Finding:
+    reply = await probe.get(with_query(url, verb="Identify"))
+    base = _base(reply.url)
+    if "verb=" not in reply.url and not reply.is_page:  # A redirect has dropped the query.
+        reply = await probe.get(with_query(base, verb="Identify"))
+    identify = _answer(reply, "Identify")
+    name, stated = text(identify, "repositoryName"), text(identify, "baseURL")
+    if not (name or stated):
+        raise Unverified("wrong reply: Identify has neither repositoryName nor baseURL")
+
+    formats: list[str] = []
+    sets: list[Element] = []
+    with suppress(Unverified):
+        offered = await probe.get(with_query(base, verb="ListMetadataFormats"))
+        formats = texts(_answer(offered, "ListMetadataFormats"), "metadataPrefix")
+    with suppress(Unverified):
+        sets, _ = await _list(probe, base, "ListSets", "set")
+    prefix = "oai_dc" if "oai_dc" in formats or not formats else formats[0]
+    try:
+        records, size = await _list(probe, base, "ListRecords", "record", metadataPrefix=prefix)
+        harvestable, harvest = True, f"ListRecords gave {len(records)} records"
+    except Unverified as fault:
+        records, size, harvestable, harvest = [], None, False, f"but ListRecords did not ({fault})"
+
+    return Finding(
+        base,
+        f"Identify answered; {harvest}",
+        name=name,
+        description=_description(identify),
+        version=text(identify, "protocolVersion"),
+        description_url=with_query(base, verb="Identify"),
+        provider=text(identify, "publisher"),
+        contact=text(identify, "adminEmail"),
+        keywords=[*texts(identify, "subject"), *(text(each, "setName") for each in sets)],
+        sample=record_texts(records),
+        details={
+            "stated_base_url": stated,
+            "earliest_datestamp": text(identify, "earliestDatestamp"),
+            "deleted_records": text(identify, "deletedRecord"),
+            "metadata_formats": formats,
+            "harvestable": harvestable,
+            "records": size,
+        },
+        identity=f"{stated} {name}",
+    )
+
+
+async def _list(
+    probe: Probe, base: str, verb: str, item: str, **arguments: str
+) -> tuple[list[Element], int | None]:
+    """The first items of a list, without deleted ones, and the list's size if it is known."""
+    items: list[Element] = []
+    size = None
+    for page in range(_MOST_PAGES):
+        try:
+            answer = _answer(await probe.get(with_query(base, verb=verb, **arguments)), verb)
+        except Unverified:
+            if page:
+                break
+            raise
+        items += (e for e in answer if local_name(e) == item and not _is_deleted(e))
+        token = first(answer, "resumptionToken")
+        if token is not None and (stated := token.get("completeListSize", "")[:15]).isdecimal():
+            size = int(stated)
+        if token is None or not (token.text or "").strip():
+            return items[: 4 * SAMPLE], len(items) if size is None else size
+        if len(items) >= SAMPLE:
+            break
+        # The token is an exclusive argument (section 3.5).
+        arguments = {"resumptionToken": (token.text or "").strip()}
+    return items[: 4 * SAMPLE], size
+
+
+def _answer(reply: Reply, verb: str) -> Element:
+    root = reply.root("OAI-PMH", "http://www.openarchives.org/OAI/")
+    parts = {local_name(child): child for child in root}
+    if verb in parts:
+        return parts[verb]
+    if (error := parts.get("error")) is not None:
+        if verb != "Identify" and error.get("code") in _EMPTY:
+            return Element(verb)
+        raise Unverified(f"OAI-PMH error: {prose(error.get('code'))} {prose(error.text)}".strip())
+    other = next(reversed(parts), "nothing")
+    raise Unverified(f"an OAI-PMH reply, but it holds {other} and not {verb}", CANDIDATE)
+
+
+def _is_deleted(record: Element) -> bool:
+    return any(header.get("status") == "deleted" for header in elements(record, "header"))
+
+
+def _description(identify: Element) -> str:
+    """From a Dublin Core or an eprints container. The others describe identifiers or software."""
+    for container in elements(identify, "description"):
+        if not len(container) and (plain := prose(container.text)):
+            return plain
+        if content := text(first(container, "content"), "text"):
+            return content
+    return ""
+
+
+def _base(url: str) -> str:
+    return without(url, "verb metadataPrefix set from until identifier resumptionToken")
+
+
+PROTOCOL = Protocol(
+    "oai-pmh",
+    "http://www.openarchives.org/OAI/openarchivesprotocol.html",
+    verify,
+    request=rf"[?&]verb=(?:{_VERBS})\b",
+    path=r"/(?:oai(?:2d?|-?pmh)?(?:\.php|\.pl|\.cgi)?|oai[\w-]*/request|OAIHandler)/?$",
+    called=r"\bOAI\b(?!-ORE)",
+    signature=r"<(?:\w+:)?OAI-PMH[\s>]",
+    endpoint=_base,
+    is_catalogue=True,
+)

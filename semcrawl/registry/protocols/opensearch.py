@@ -1,0 +1,39 @@
+"""OpenSearch 1.1: the description document."""
+
+from semcrawl.registry.model import Finding, Unverified
+from semcrawl.registry.probes import Probe
+from semcrawl.registry.protocols.base import Protocol
+from semcrawl.registry.replies import elements, prose, text
+
+_TYPE = "application/opensearchdescription+xml"
+
+
+async def verify(url: str, probe: Probe) -> Finding:
+    reply = await probe.get(url, f"{_TYPE}, application/xml")
+    root = reply.root("OpenSearchDescription", "http://a9.com/-/spec/opensearch/1.1")
+    templates = [found for e in elements(root, "Url") if (found := prose(e.get("template")))]
+    if not templates:
+        raise Unverified("wrong reply: an OpenSearch description with no URL template")
+    return Finding(
+        reply.url,
+        "an OpenSearch description with a URL template",
+        name=text(root, "LongName") or text(root, "ShortName"),
+        description=text(root, "Description"),
+        version="1.1",
+        description_url=reply.url,
+        contact=text(root, "Contact"),
+        keywords=[text(root, "Tags")],
+        details={"templates": templates[:10]},
+    )
+
+
+PROTOCOL = Protocol(
+    "opensearch",
+    "http://a9.com/-/spec/opensearch/1.1/",
+    verify,
+    request=r"/(?:open-?search[\w.-]*|open-?search/description|osd)\.xml$",
+    called=r"\bOpenSearch\b",
+    signature=r"<(?:\w+:)?OpenSearchDescription[\s>]",
+    declares=lambda link: link.rel == "search" and link.type.startswith(_TYPE),
+    most=20,
+)

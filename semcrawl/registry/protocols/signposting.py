@@ -1,0 +1,33 @@
+"""Signposting: typed links on landing pages. It is a site's capability, shown by one such page."""
+
+from collections.abc import Iterable
+
+from semcrawl.parse import Unreadable, parse
+from semcrawl.parse.directives import header_relations
+from semcrawl.parse.document import Relation
+from semcrawl.registry.model import Finding, Unverified
+from semcrawl.registry.probes import Probe
+from semcrawl.registry.protocols.base import Protocol
+
+_RELATIONS = ("cite-as", "describedby", "linkset", "item", "author", "type", "license")
+
+
+def signposts(links: Iterable[Relation]) -> list[str]:
+    """The Signposting relations among a page's links; none if it has only everyday ones."""
+    present = {link.rel for link in links if link.rel != "describedby" or link.type}
+    return [] if present.isdisjoint(_RELATIONS[:3]) else [r for r in _RELATIONS if r in present]
+
+
+async def verify(url: str, probe: Probe) -> Finding:
+    reply = await probe.get(url, "text/html")
+    try:
+        found = signposts(parse(reply.fetched).relations)
+    except Unreadable:
+        found = signposts(header_relations(reply.fetched.headers, reply.url))
+    if not found:
+        raise Unverified("wrong reply: no cite-as, describedby or linkset link", absence="other")
+    evidence = f"typed links: {', '.join(found)}"
+    return Finding(reply.url, evidence, details={"relations": found}, identity="site")
+
+
+PROTOCOL = Protocol("signposting", "https://signposting.org/", verify, most=2, per_item=True)

@@ -1,0 +1,100 @@
+"""SRU 1.1, 1.2 and 2.0: the Explain record, then a few records."""
+
+from contextlib import suppress
+from xml.etree.ElementTree import Element
+
+from semcrawl.parse.document import Unreadable
+from semcrawl.parse.xml import parse_xml
+from semcrawl.registry.model import Finding, Unverified
+from semcrawl.registry.probes import Probe
+from semcrawl.registry.protocols.base import Protocol
+from semcrawl.registry.replies import (
+    Reply,
+    elements,
+    first,
+    prose,
+    record_texts,
+    text,
+    with_query,
+    without,
+)
+
+_NAMESPACES = ("http://www.loc.gov/zing/srw/", "http://docs.oasis-open.org/ns/search-ws/")
+
+
+async def verify(url: str, probe: Probe) -> Finding:
+    try:
+        reply = await probe.get(url)
+        explain = _explain(reply)
+    except Unverified as fault:
+        # The bare base URL should explain itself, but many servers want to be asked.
+        if fault.status != "failed" or fault.absence == "missing":
+            raise
+        reply = await probe.get(with_query(url, operation="explain", version="1.2"))
+        explain = _explain(reply)
+    base, about = _base(reply.url), first(explain, "databaseInfo")
+    stated = (prose(server.get("version")) for server in elements(explain, "serverInfo"))
+    version = text(reply.xml, "version") or next(stated, "")
+    records: list[str] = []
+    with suppress(Unverified):
+        # Version 2.0 has neither of these parameters.
+        older = {"operation": "searchRetrieve", "version": version or "1.2"}
+        arguments = {} if version.startswith("2") else older
+        search = with_query(base, **arguments, query="cql.allRecords=1", maximumRecords=20)
+        records = record_texts(
+            map(_unpacked, elements((await probe.get(search)).xml, "recordData"))
+        )
+    return Finding(
+        base,
+        "explainResponse with a ZeeRex record",
+        name=text(about, "title"),
+        description=text(about, "description"),
+        version=version,
+        description_url=reply.url,
+        provider=text(about, "author"),
+        contact=text(about, "contact"),
+        keywords=[text(subject, "subject") for subject in elements(about, "subject")],
+        sample=records,
+        details={"schemas": [prose(each.get("name")) for each in elements(explain, "schema")][:50]},
+        identity=text(about, "title") and f"{text(explain, 'database')} {text(about, 'title')}",
+    )
+
+
+def _explain(reply: Reply) -> Element:
+    root = reply.root("explainResponse", *_NAMESPACES)
+    for data in elements(root, "recordData"):
+        if (explain := first(_unpacked(data), "explain")) is not None:
+            return explain
+    if (diagnostic := first(root, "diagnostic")) is not None:
+        raise Unverified(
+            f"SRU diagnostic: {text(diagnostic, 'message') or text(diagnostic, 'uri')}"
+        )
+    raise Unverified("wrong reply: an explainResponse with no ZeeRex record")
+
+
+def _unpacked(data: Element) -> Element:
+    """A record may come as escaped text."""
+    with suppress(Unreadable):
+        return data if len(data) else parse_xml((data.text or "").encode())
+    return data
+
+
+def _base(url: str) -> str:
+    return without(
+        url,
+        "operation version query queryType startRecord maximumRecords recordSchema recordPacking "
+        "recordXMLEscaping sortKeys stylesheet scanClause httpAccept",
+    )
+
+
+PROTOCOL = Protocol(
+    "sru",
+    "https://www.loc.gov/standards/sru/",
+    verify,
+    request=r"[?&]operation=(?:explain|searchRetrieve)\b",
+    path=r"/(?:sru|SRU|srw|SRW)(?:/[\w.-]+)?/?$",
+    called=r"\bSR[UW]\b",
+    signature=r"<(?:\w+:)?(?:explain|searchRetrieve)Response[\s>]",
+    endpoint=_base,
+    is_catalogue=True,
+)

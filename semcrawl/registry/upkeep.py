@@ -1,0 +1,145 @@
+"""What can be done with the registries of stored crawls: read, curate and recheck them."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from semcrawl.folder import CrawlFolder, locked
+from semcrawl.registry.catalogue import Catalogue
+from semcrawl.rows import Rows
+
+log = logging.getLogger(__name__)
+
+_WATCHED = ("endpoint", "name", "version", "subjects", "contact")
+
+
+def consult(
+    folders: Sequence[CrawlFolder],
+    concepts: Sequence[str] = (),
+    protocols: Sequence[str] = (),
+    statuses: Sequence[str] = (),
+    *,
+    curate: Path | None = None,
+    recheck: bool = False,
+) -> tuple[Catalogue, Rows]:
+    """Curate, recheck, then filter the merged registries. After a recheck, rows have `change`."""
+    folders = list({folder.path.resolve(): folder for folder in folders}.values())
+    catalogue = _read(folders)
+    catalogue.only(concepts, protocols, statuses)  # A bad filter must not come to light last.
+    if curate:
+        _curate(folders, curate, catalogue)
+        catalogue = _read(folders)
+    changes = None
+    if recheck:
+        from semcrawl.blocking import run_blocking
+
+        for folder in folders:
+            run_blocking(_recheck(folder))
+        before, catalogue = catalogue, _read(folders)
+        changes = _report(before.rows(), catalogue.rows())
+    if not catalogue.registry.services:
+        _say_why_empty(folders)
+    catalogue = catalogue.only(concepts, protocols, statuses)
+    rows = catalogue.rows()
+    if changes is not None:
+        rows = Rows((*rows.columns, "change"), (r | {"change": changes.get(r["id"])} for r in rows))
+    return catalogue, rows
+
+
+def _read(folders: Iterable[CrawlFolder]) -> Catalogue:
+    parts = []
+    for folder in folders:
+        with folder.opened() as store:
+            parts.append(Catalogue(store.registry(), [folder.topic().taxonomy]))
+    return Catalogue.merged(parts)
+
+
+def _curate(folders: Sequence[CrawlFolder], path: Path, shown: Catalogue) -> None:
+    """Nothing is written until the whole file has been understood."""
+    from semcrawl.registry.build import as_found, rebuild
+    from semcrawl.registry.curation import store_rulings, stored_rulings
+    from semcrawl.registry.worksheet import Desk, read_lines
+
+    lines = read_lines(path)
+    rows = {row["id"]: row for row in shown.rows()}
+    with ExitStack() as stack:
+        crawls = []
+        for folder in folders:
+            stack.enter_context(locked(folder.path))
+            store, topic = stack.enter_context(folder.opened()), folder.topic()
+            desk = Desk(as_found(store, topic), stored_rulings(store), topic.taxonomy)
+            crawls.append((store, topic, desk))
+        desks = [desk for _, _, desk in crawls]
+        for line in lines:
+            holders = [desk for desk in desks if desk.services(line)]
+            for desk in holders:
+                desk.rule(line, rows)
+            if not holders:
+                desks[0].add(line)
+        changed = set()
+        for store, topic, desk in crawls:
+            before = stored_rulings(store)
+            changed |= {
+                id for id in before | desk.rulings if before.get(id) != desk.rulings.get(id)
+            }
+            store_rulings(store, desk.rulings.values())
+            rebuild(store, topic)
+    log.info("Read %d rows of %s; %d of them changed a service.", len(lines), path, len(changed))
+
+
+async def _recheck(folder: CrawlFolder) -> None:
+    from semcrawl.engine.runs import fetching
+    from semcrawl.registry.build import find_services
+
+    settings = folder.settings()
+    async with fetching(settings, folder.path) as fetcher:
+        with locked(folder.path), folder.opened() as store:
+            await find_services(store, folder.topic(), settings, fetcher, again=True)
+
+
+def _report(before: Rows, after: Rows) -> dict[str, str]:
+    """Tell the user what has changed, and give that by service id."""
+    earlier = {(row["protocol"], url): row for row in before for url in _urls(row)}
+    changes, matched = {}, set()
+    for row in after:
+        keys = ((row["protocol"], url) for url in _urls(row))
+        old = next(filter(None, map(earlier.get, keys)), None)
+        matched.add(old and old["id"])
+        if change := "; ".join(_differences(old, row)) if old else f"new, {row['status']}":
+            changes[row["id"]] = change
+            log.info("%s %s: %s", row["protocol"], row["endpoint"], change)
+    gone = [row for row in before if row["id"] not in matched]
+    for row in gone:
+        log.info("%s %s: no longer listed", row["protocol"], row["endpoint"])
+    log.info("Rechecked %d services: %d changed.", len(after), len(changes) + len(gone))
+    return changes
+
+
+def _urls(row: Mapping[str, Any]) -> list[str]:
+    return [row["endpoint"], *row["details"].get("also_at", ())]
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
+    from semcrawl.plain import as_text
+
+    if old["status"] != new["status"]:
+        yield f"{old['status']} -> {new['status']} ({new['evidence']})"
+    for key in _WATCHED:
+        if old[key] != new[key]:
+            yield f"{key}: {as_text(old[key]) or 'none'} -> {as_text(new[key]) or 'none'}"
+
+
+def _say_why_empty(folders: Iterable[CrawlFolder]) -> None:
+    for folder in folders:
+        with folder.opened() as store:
+            stopped = store.memo("stopped")
+        if not folder.info.settings.get("find_services"):
+            log.warning("%s was crawled without --find-services, so has no registry.", folder.path)
+        elif stopped in (None, "interrupted"):
+            log.info(
+                "Services are verified when a crawl ends, and %s has not. "
+                "If it was stopped, --recheck verifies what it had found.",
+                folder.path,
+            )
