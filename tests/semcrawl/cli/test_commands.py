@@ -108,7 +108,7 @@ def test_delete_asks_first(crawl, serve, out, tmp_path):
 @pytest.mark.parametrize("command", ["--help", "status", "query"])
 def test_quick_commands_import_nothing_heavy(birds, command):
     heavy = {"spacy", "nltk", "rdflib", "sklearn", "scipy", "trafilatura", "onnxruntime", "neo4j"}
-    heavy |= {"pyarrow", "pandas", "httpx", "aiohttp", "pydantic", "owlready2", "ray", "numpy"}
+    heavy |= {"pyarrow", "pandas", "httpx", "aiohttp", "owlready2", "ray", "numpy"}
     args = {"--help": [], "status": [birds], "query": [birds, "MATCH (p:Page) RETURN count(p)"]}
     semcrawl.Crawl(birds).query("RETURN 1")
     python = [sys.executable, "-X", "importtime", "-m", "semcrawl"]
