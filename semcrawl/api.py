@@ -183,6 +183,28 @@ class Crawl:
             folder = CrawlFolder.open(self.folder)
             return run_blocking(refresh(folder, max_new, changes, on_progress))
 
+    def registry(
+        self,
+        *others: Crawl | str | Path,
+        concept: str | Iterable[str] = (),
+        protocol: str | Iterable[str] = (),
+        status: str | Iterable[str] = (),
+        curate: str | Path | None = None,
+        recheck: bool = False,
+    ) -> Rows:
+        """The services that `find_services` found, merged with those of any other crawls.
+
+        `curate` applies a CSV file of decisions, and `recheck` verifies every service again.
+        """
+        from semcrawl.registry.upkeep import consult
+
+        paths = (each.folder if isinstance(each, Crawl) else each for each in (self, *others))
+        filters = ([f] if isinstance(f, str) else list(f) for f in (concept, protocol, status))
+        with public_errors():
+            folders = list(map(CrawlFolder.open, paths))
+            file = Path(curate) if curate else None
+            return consult(folders, *filters, curate=file, recheck=recheck)[1]
+
     def reannotate(self, **topic: Any) -> Status:
         """Apply a new topic to the stored texts and the frontier, fetching no page again.
 

@@ -34,6 +34,7 @@ from semcrawl.settings.topic import TopicSettings
 from semcrawl.status import HOST_CAP, Progress
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
+from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import save_topic
 
 OnProgress = Callable[[Progress], None] | None
@@ -90,7 +91,7 @@ async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:
     async with fetching(settings, out) as fetcher:
         with reserved(out):
             topic = await brief(settings, fetcher)
-            strategy = make_strategy(settings, topic)
+            strategy = strategy_for(settings, topic)
             save_topic(topic, out / TOPIC)
             info = CrawlInfo(
                 name=name,
@@ -130,7 +131,7 @@ async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIter
         with locked(folder.path), closing(_open_or_create(folder)) as store:
             begun = store.memo("tally") is not None
             wanted = settings.replace(train_from=None) if begun else settings
-            run = Run(folder, settings, store, make_strategy(wanted, folder.topic()), fetcher)
+            run = Run(folder, settings, store, strategy_for(wanted, folder.topic()), fetcher)
             if begun:
                 run.strategy.restore(store.memo("strategy"), store)
             else:
@@ -147,6 +148,16 @@ async def fetching(settings: Settings, folder: Path) -> AsyncIterator[Prefetchin
             yield fetcher
     finally:
         await fetcher.close()
+
+
+def strategy_for(settings: Settings, topic: Topic) -> Strategy:
+    """The strategy that the settings name, with an eye for services if they ask for those."""
+    strategy = make_strategy(settings, topic)
+    if settings.find_services:
+        from semcrawl.registry.strategy import ServiceSeeking
+
+        return ServiceSeeking(strategy)
+    return strategy
 
 
 def _open_or_create(folder: CrawlFolder) -> Store:
@@ -187,6 +198,13 @@ async def _crawl(run: Run, on_progress: OnProgress) -> None:
     await run.crawl(
         frontier, Recorder(run.settings, run.store, frontier, run.strategy), on_progress
     )
+    if run.settings.find_services:
+        from semcrawl.registry.build import announce, find_services
+
+        await find_services(run.store, run.strategy.topic, run.settings, run.fetcher)
+        announce(registry := run.store.registry(), run.folder.path)
+        if any(service.status == "verified" for service in registry.services):
+            return  # The seeds may all be endpoints, which are no pages.
     if not run.store.counts().states.get("fetched"):
         raise CrawlError(_why_nothing(run.store))
 

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 async def find_services(
     store: Store, topic: Topic, settings: Settings, fetcher: Fetcher, *, again: bool = False
 ) -> None:
-    """Verify what is not settled, or everything `again`. If cancelled, keep what is known by then."""
+    """Verify what is not settled, or everything `again`. If cancelled, keep what is known."""
     verifier = Verifier(store, fetcher, Scope(settings).covers, again=again)
     try:
         await verifier.verify(_survey(store))

@@ -171,13 +171,13 @@ def _one_of(versions: Sequence[Service]) -> Service:
         return [each for each in versions if field in each.details.get("corrected", ())]
 
     decisions = {each.decision for each in versions} - {None}
-    notes = {"note": each.details["note"] for each in versions if "note" in each.details}
+    notes = [each.details["note"] for each in versions if "note" in each.details]
     return replace(
         latest,
         name=(corrected("name") or [latest])[0].name,
         about=heaviest(each.about for each in corrected("concepts") or versions),
         decision=REJECTED if REJECTED in decisions else next(iter(decisions), None),
-        details={**latest.details, **notes},
+        details={**latest.details, "note": notes[0]} if notes else latest.details,
         first_seen=min(filter(None, (each.first_seen for each in versions)), default=None),
         found_on=list(dict.fromkeys(url for each in versions for url in each.found_on)),
     )

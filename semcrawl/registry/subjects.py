@@ -1,4 +1,4 @@
-"""Files texts under the user's concepts, by ECBR and hybrid matching (Dong & Hussain 2011, 2014)."""
+"""Files texts under concepts, by ECBR and hybrid matching (Dong & Hussain 2011, 2014)."""
 
 import re
 from bisect import bisect_right

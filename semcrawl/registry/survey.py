@@ -1,4 +1,4 @@
-"""Gathers the leads of a crawl's pages into sites, and into the candidates that are to be probed."""
+"""Gathers the leads of a crawl's pages into sites, and into the candidates to be probed."""
 
 import re
 from collections import Counter

@@ -11,7 +11,7 @@ from semcrawl.registry.probes import Probe
 
 @dataclass(frozen=True)
 class Protocol:
-    """How to spot a protocol's endpoints, and how to verify one. Patterns are regular expressions."""
+    """How to spot a protocol's endpoints, mostly by regular expressions, and to verify one."""
 
     name: str
     standard: str
