@@ -6,88 +6,43 @@ With `--only default` or `--tasks birds,rail`, it keeps the other results from t
 
 import argparse
 import asyncio
-import csv
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
 
 from benchmarks import outside_peer
+from benchmarks.tasks import HELD_OUT, Task, topics, webkb
 from semcrawl.evaluate.metrics import Request, finds
 from semcrawl.evaluate.plot import plot
 from semcrawl.evaluate.trials import open_trials
-from semcrawl.settings import Settings
 from semcrawl.strategies.catalogue import DEFAULT, build_strategy
 from semcrawl.strategies.parts.scorers import topic_words
 from semcrawl.strategies.published import PUBLISHED
-from semcrawl.urls import normalise
 from similarity.text import heaviest
 
 ROOT = Path(__file__).resolve().parents[1]
-DATA = ROOT.parent / "shared" / "data"
 RESULTS = ROOT / "benchmarks" / "strategies.json"
 DOC = ROOT / "docs" / "strategies.md"
 PEER = "crawl4ai"
 NAMES = (DEFAULT, *PUBLISHED, PEER)
 WEBKB = ("course", "faculty", "project")
-WEBKB_SEEDS = [f"http://www.cs.{each}.edu/" for each in ("cornell", "utexas", "washington", "wisc")]
 PEER_KEYWORDS = 200
 
 Results = dict[str, dict[str, str]]
 """By strategy and task, a character for each page of the budget: 1 if it was a relevant one."""
 
 
-class Task(NamedTuple):
-    name: str
-    settings: Settings
-    relevant: set[str]
-
-
-def schools_tasks() -> Iterator[Task]:
-    """A topic with N relevant pages gets N requests."""
-    site = "http://schools.test"
-    for name, topic in json.loads((DATA / "webs/schools-topics.json").read_text()).items():
-        flags: dict[str, Any] = {}
-        for flag, value in zip(topic["args"][::2], topic["args"][1::2], strict=True):
-            flags.setdefault(flag[2:], []).append(value.format(ontologies=DATA / "ontologies"))
-        settings = Settings(
-            seeds=site + topic["seed"],
-            replay=str(DATA / "webs/schools.warc.gz"),
-            max_pages=len(topic["relevant"]),
-            **flags,
-        )
-        yield Task(name, settings, _normalised(site + path for path in topic["relevant"]))
-
-
-def webkb_tasks() -> Iterator[Task]:
-    """300 requests from four departments' home pages, with ten examples from other universities."""
-    with (DATA / "webs/webkb-labels.tsv").open() as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
-    for label in WEBKB:
-        pages = [row for row in rows if row["label"] == label]
-        others = [row["url"] for row in pages if row["university"] == "misc"]
-        settings = Settings(
-            seeds=WEBKB_SEEDS,
-            example=others[:: len(others) // 10][:10],
-            replay=str(DATA / "webs/webkb.warc.gz"),
-            max_pages=300,
-        )
-        scored = (row["url"] for row in pages if row["university"] != "misc")
-        yield Task(label, settings, _normalised(scored))
-
-
-def _normalised(urls: Iterable[str]) -> set[str]:
-    return set(filter(None, map(normalise, urls)))
-
-
 def run_task(task: Task, names: Sequence[str]) -> dict[str, str]:
+    settings = task.settings().replace(seeds=task.seeds, max_pages=task.budget, workers=1)
+
     async def run() -> dict[str, str]:
         outcomes = {}
-        async with open_trials(task.settings.replace(workers=1)) as trials:
+        async with open_trials(settings) as trials:
             for name in names:
                 if name == PEER:
                     words = {w: x for w, x in topic_words(trials.topic).items() if len(w) > 3}
@@ -98,7 +53,7 @@ def run_task(task: Task, names: Sequence[str]) -> dict[str, str]:
                     requests = await trials.run(build_strategy(name, {}, trials.topic))
                 # A crawl that dies out early has wasted the rest of its budget.
                 marks = "".join(map(str, finds(requests, task.relevant)))
-                outcomes[name] = marks.ljust(budget := task.settings.max_pages, "0")[:budget]
+                outcomes[name] = marks.ljust(task.budget, "0")[: task.budget]
         return outcomes
 
     return asyncio.run(run())
@@ -114,17 +69,18 @@ def tables(results: Results, tasks: Sequence[str]) -> str:
     rates = {name: {task: harvest(row[task]) for task in tasks} for name, row in results.items()}
     ranked = sorted(rates, key=lambda name: -fmean(rates[name].values()))
     schools = [task for task in tasks if task not in WEBKB]
+    groups = (tasks, [task for task in tasks if task in HELD_OUT], schools)
 
     def cell(name: str, task: str) -> str:
         is_best = rates[name][task] == max(row[task] for row in rates.values())
         return f"**{rates[name][task]:.2f}**" if is_best else f"{rates[name][task]:.2f}"
 
     def summary(name: str) -> list[str]:
-        means = (f"{fmean(rates[name][task] for task in some):.2f}" for some in (tasks, schools))
+        means = (f"{fmean(rates[name][task] for task in some):.2f}" for some in groups)
         wins = [task for task in tasks if rates[name][task] > rates[DEFAULT][task]]
         return [f"`{name}`", *means, *(cell(name, task) for task in WEBKB), ", ".join(wins)]
 
-    head = ["Strategy", "Mean of all", "Schools", *(f"WebKB {task}" for task in WEBKB)]
+    head = ["Strategy", "Mean of all", "Held out", "Schools", *(f"WebKB {task}" for task in WEBKB)]
     by_topic = ([f"`{name}`", *(cell(name, task) for task in schools)] for name in ranked)
     return "\n\n".join(
         [
@@ -159,7 +115,8 @@ def publish(results: Mapping[str, dict[str, str]], tasks: Sequence[str]) -> None
 
 
 def main() -> None:
-    tasks = {task.name: task for task in (*webkb_tasks(), *schools_tasks())}
+    # The default is fitted on other draws of examples than this one.
+    tasks = {task.name: task for task in (*webkb(draw=10), *topics("schools"))}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=",".join(NAMES), help="strategies, with commas between")
     parser.add_argument("--tasks", default=",".join(tasks), help="tasks, with commas between")
@@ -172,9 +129,14 @@ def main() -> None:
         outside_peer.install()
 
     results: Results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    failed = []
     with ProcessPoolExecutor(options.jobs) as pool:
         running = {pool.submit(run_task, tasks[task], names): task for task in chosen}
         for done in as_completed(running):
+            if error := done.exception():  # The other tasks' results are still worth keeping.
+                failed.append(f"{running[done]} failed: {error!r}")
+                print(failed[-1], flush=True)
+                continue
             for name, outcomes in done.result().items():
                 results.setdefault(name, {})[running[done]] = outcomes
             RESULTS.write_text(json.dumps(results, indent=1, sort_keys=True) + "\n")
@@ -182,6 +144,7 @@ def main() -> None:
             print(f"{running[done]}: {best} {harvest(done.result()[best]):.2f}", flush=True)
     publish(results, list(tasks))
     print(f"{sum(os.times()[:4]) / 60:.1f} CPU-minutes")
+    sys.exit("\n".join(failed) or 0)
 
 
 if __name__ == "__main__":

@@ -88,8 +88,8 @@ def _apart(curves: Mapping[str, Curve], pages: int, top: float) -> Iterator[str]
         row, column = divmod(number, _COLUMNS)
         yield f'<g transform="translate({45 + 195 * column} {90 + 165 * row})"><use href="#all"/>'
         yield f'<use href="#c{number}" stroke="{_COLOURS[0]}" stroke-width="2.5"/>'
-        yield _text(-25, -12, _short(name, 19), 'font-weight="600" font-size="13"')
-        yield _text(frame.width, -12, f"{curve[-1]:.2f}", 'text-anchor="end" font-size="13"')
+        yield _text(-25, -12, _short(name, 19), 'font-weight="600"')
+        yield _text(frame.width, -12, f"{curve[-1]:.2f}", 'text-anchor="end"')
         yield "</g>"
 
 

@@ -1,7 +1,7 @@
 """A strategy made of parts: the one control flow that all the published ones share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -28,6 +28,11 @@ REVIEWED = 5000
 _PARENTS = 5
 
 
+def _lessons() -> Schedule:
+    """Models are fitted after 10, 15, 23, 35, 53... pages, and at least every 200."""
+    return Schedule(10, growth=0.5, most=200)
+
+
 @dataclass
 class Parts(Part):
     """A priority is (1 − p)·link + p·propagated, where link is (1 − c)·fields + c·classifier.
@@ -46,9 +51,7 @@ class Parts(Part):
     propagation_name: str
     propagation_share: float
     gates: list[Gate]
-
-    def __post_init__(self) -> None:
-        self.lessons = Schedule(10, growth=0.5, most=200)
+    lessons: Schedule = field(default_factory=_lessons)
 
 
 class Composed(Strategy):
@@ -93,7 +96,9 @@ class Composed(Strategy):
         parts = self.parts
         relearned = self._is_fitted and parts.lessons.take()
         if relearned:
-            self._refit()
+            parts.weights.refit()
+            if parts.experience and parts.experience.is_enough():
+                parts.experience.refit()
         carried = parts.propagation.recompute()
         if not (relearned or carried is not None or any(gate.stirred for gate in parts.gates)):
             return {}
@@ -128,20 +133,18 @@ class Composed(Strategy):
 
     def graduate(self) -> None:
         """End the training on another crawl: keep what was learned, and none of its graph."""
-        self._refit()
-        self.parts.propagation.rebuild(None)
-        self.parts.lessons.load({"pages": 0, "next": 10})
-
-    def _refit(self) -> None:
-        self.parts.weights.refit()
-        if self.parts.experience:
-            self.parts.experience.refit()
+        parts = self.parts
+        parts.weights.refit()
+        if parts.experience:
+            parts.experience.refit()
+        parts.propagation.rebuild(None)
+        parts.lessons = _lessons()
 
     def _describe(self, page: Reading, url: str, score: Score, source: Sample | None) -> Notes:
         parts, link = self.parts, page.links[url]
         notes: Notes = {}
         if parts.fields:
-            notes["x"] = [round(FIELDS[field](page, link, score), 9) for field in parts.fields]
+            notes["x"] = [round(FIELDS[name](page, link, score), 9) for name in parts.fields]
         if parts.experience and source:
             notes["link"] = parts.experience.classifier.describe(page, link, score)
             notes["source"] = source.key
@@ -153,7 +156,7 @@ class Composed(Strategy):
         predict = parts.experience.model() if parts.experience else None
         learned = parts.classifier_share if predict else 0.0
         fields = zip(parts.fields, parts.weights.values, link.get("x", ()), strict=False)
-        shares = {field: (1 - learned) * weight * x for field, weight, x in fields}
+        shares = {name: (1 - learned) * weight * x for name, weight, x in fields}
         if predict and source:
             shares |= {name: learned * s for name, s in predict(link["link"], source).items()}
         return shares

@@ -34,7 +34,7 @@ def earlier_pages(settings: Settings, topic: Topic) -> list[Visited]:
     analyser = Analyser(topic, settings, model)
     with folder.opened() as store:
         pages = [
-            Visited(page.entry, replace(analyser.judge(doc.title, doc.text), document=doc))
+            Visited(page.entry, replace(analyser.score(doc), text=doc.text, mentions=page.mentions))
             for page, doc in islice(stored_documents(store), MAX_PAGES)
         ]
     if not pages:

@@ -1,8 +1,8 @@
 """Part 6, continued: a population of agents that walk the links (Menczer et al. 2001)."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -130,9 +130,7 @@ def nearness(page: Reading, keywords: Sequence[str], urls: Sequence[str]) -> Flo
     """
     links = sorted((link for link in page.links.values() if link.end), key=lambda link: link.end)
     ends = [0, *(link.end for link in links), len(page.document.text)]
-    stretches: list[Counter[str]] = [
-        page.span(*ends[n : n + 2]).counts for n in range(len(ends) - 1)
-    ]
+    stretches = [page.span(start, end).counts for start, end in pairwise(ends)]
     counts = np.array([[stretch.get(word, 0) for word in keywords] for stretch in stretches])
     padded = np.pad(counts, ((_REACH, _REACH), (0, 0)))
     near = sum(

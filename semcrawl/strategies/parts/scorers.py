@@ -180,10 +180,9 @@ def topic_words(topic: Topic) -> dict[str, float]:
     for concept, weight in weights.items():
         for label in topic.taxonomy.concepts[concept].labels if weight > 0 else ():
             for word in (phrase := terms(label.text)):
-                share = weight * label.prior / len(phrase)
-                words[word] += share * rare[word]
+                words[word] += weight * label.prior * rare[word] / len(phrase)
                 if concept in roots:
-                    own[word] = max(own[word], share)
+                    own[word] = max(own[word], weight * label.prior)
     greatest = max(words.values(), default=0) or 1
     scaled = {word: max(weight / greatest, own[word]) for word, weight in words.items()}
     return {word: weight for word, weight in scaled.items() if weight > 0}

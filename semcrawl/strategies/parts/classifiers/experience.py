@@ -13,6 +13,8 @@ from semcrawl.strategies.parts.part import Count, Part
 
 WORDS_OF_A_PAGE = 25
 _FEWEST_OF_A_KIND = 2
+_ENOUGH_RELEVANT, _ENOUGH_PAGES = 5, 50
+"""A model waits for one or the other: fitted to less, it does worse than none."""
 
 
 class Sample(NamedTuple):
@@ -120,6 +122,12 @@ class Experience(Part):
     def find(self, key: str | None) -> Sample | None:
         return self._by_key.get(key or "")
 
+    def is_enough(self) -> bool:
+        relevant = sum(sample.relevant for sample in self.samples)
+        return (
+            bool(self.fitted) or relevant >= _ENOUGH_RELEVANT or len(self.samples) >= _ENOUGH_PAGES
+        )
+
     def refit(self) -> None:
         """Take in the new samples, and forget the oldest of whichever kind is commoner."""
         if (excess := len(self.samples) - self._memory) > 0:
@@ -174,6 +182,8 @@ def _labelled(samples: Sequence[Sample]) -> Sequence[Sample]:
     """While nearly all pages are of one kind, the better half of them count as the relevant."""
     found = sum(sample.relevant for sample in samples)
     if min(found, len(samples) - found) >= _FEWEST_OF_A_KIND:
+        return samples
+    if found >= _FEWEST_OF_A_KIND and len(samples) < _ENOUGH_PAGES:
         return samples
     middle = median(sample.relevance for sample in samples)
     halves = [sample._replace(relevant=sample.relevance > middle) for sample in samples]

@@ -19,10 +19,13 @@ from semcrawl.strategies.parts.gates import directory_of
 from semcrawl.strategies.parts.models import LinearSvm, NaiveBayes, Words
 from semcrawl.strategies.parts.part import Amount, Share
 from semcrawl.urls import host_of
+from similarity.text import heaviest
 
 _WORDS_OF_A_LINK = 40
 _OUTCOMES = 10
 _DIRECTORIES = 5000
+_PATIENCE, _RUNNERS_UP = 30, 10
+"""If so many links have shown no feature to be significant, the nearest misses must do."""
 
 
 class Binary(Protocol):
@@ -134,11 +137,11 @@ class InterestRatios(Classifier):
         if not varied(labels := [int(target.relevant) for _, target in followed]):
             return None
         base = sum(labels) / len(labels)
-        logs = {
-            feature: log(interest_ratio(good[feature], count, base))
-            for feature, count in seen.items()
-            if abs(z_score(good[feature], count, base)) >= self._significance
-        }
+        z = {feature: abs(z_score(good[feature], n, base)) for feature, n in seen.items()}
+        telling = [feature for feature in z if z[feature] >= self._significance]
+        if not telling and len(followed) >= _PATIENCE:
+            telling = list(heaviest(z, _RUNNERS_UP))
+        logs = {e: log(interest_ratio(good[e], seen[e], base)) for e in telling}
 
         def predict(link: Any, source: Sample) -> Mapping[str, float]:
             sums: dict[str, float] = {}
