@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import ceil
+from math import ceil, exp
 from pathlib import Path
 from typing import Any
 
@@ -77,16 +77,21 @@ def _suggestions(
     grammar = Grammar(language)
     vocabulary = Vocabulary(topic, grammar)
     parents = Parents(topic, vocabulary, relevant)
+    best = None
     for term in ranked_terms(relevant, others, grammar, vocabulary):
         if not vocabulary.has(term.label):
-            yield _row(term, parents.of(term), topic, relevant) | {"language": language}
+            best = best or term
+            # The sums are log odds, which depend on the crawl's size: only their gaps tell.
+            score = round(exp((term.score - best.score) / 2), 3)
+            evidence = _evidence(term, parents.of(term), topic, relevant)
+            yield {"term": term.label, "score": score, **evidence, "language": language}
 
 
 def _language(page: Page) -> str:
     return language_of(tokenize((page.content.text or "")[:_LANGUAGE_SAMPLE]), ())
 
 
-def _row(term: Term, parent: Parent, topic: Topic, pages: Sequence[Page]) -> dict[str, Any]:
+def _evidence(term: Term, parent: Parent, topic: Topic, pages: Sequence[Page]) -> dict[str, Any]:
     fullest = [page for page, _ in term.pages.most_common(_URLS_NAMED)]
     quoted = parent.place.page if parent.place else fullest[0]
     places = [parent.place] if parent.place else term.places
@@ -94,8 +99,6 @@ def _row(term: Term, parent: Parent, topic: Topic, pages: Sequence[Page]) -> dic
     span = in_prose(text, [(start, end) for page, start, end in places if page == quoted])
     concept = topic.taxonomy.concepts[parent.concept]
     return {
-        "term": term.label,
-        "score": round(term.score, 4),
         "parent": concept.label,
         "parent_iri": concept.iri,
         "reason": parent.reason,

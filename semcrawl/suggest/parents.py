@@ -19,9 +19,9 @@ _MOST_PLACES = 300
 # Hearst (1992): what stands between a kind and its broader kind, in either order.
 _ADJECTIVES = r"(?:(?!(?:of|in|on|to|for|from|by|with|at|the|that|and)\b)[\w-]+,? ){0,2}"
 _BEFORE_BROADER = re.compile(
-    rf"(?:(?: is| was|,) an? (?:(?:kind|type|form|species) of )?|,? (?:and|or) other ){_ADJECTIVES}"
+    rf"(?:(?: is| was) an? (?:(?:kind|type|form|species) of )?|,? (?:and|or) other ){_ADJECTIVES}"
 )
-_AFTER_BROADER = re.compile(r",? \(?(?:such as|including|especially) (?:the |an? )?")
+_AFTER_BROADER = re.compile(r",? \(?(?:such as|including) (?:the )?")
 _PHRASE_END = re.compile(r"[^\w '’-]|$| (?:of|in|on|that|which|with|and|or|from|for|\w+ed)\b")
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from math import exp, log, log1p
+from math import log, log1p
 from typing import NamedTuple
 
 from graphstore.model import Page
@@ -19,7 +19,6 @@ LEAST_PAGES = 2
 TEXT_LENGTH = 50_000
 """How much of a page is read."""
 
-_BIAS = -10.5
 _WEIGHTS = {
     "rarest word": 3.4,
     "commonest word": 0.8,
@@ -36,6 +35,8 @@ _WEIGHTS = {
     "other word class": -1.2,
 }
 """Of the signs in `_signs`: rounded from a logistic regression, as docs/suggest.md tells."""
+_SELDOM = 5
+"""A spelling is unusual if another is this many times as common."""
 _TITLE_PARTS = re.compile(r"\s[-–—|·]\s|[(:,]")
 
 
@@ -60,6 +61,7 @@ class Term:
     """Of the uses in mid-sentence."""
     label: str = ""
     score: float = 0.0
+    """The weighted sum of its signs."""
 
     @property
     def pages(self) -> Counter[int]:
@@ -81,7 +83,7 @@ def ranked_terms(
 ) -> list[Term]:
     """The phrases that recur in the relevant pages and are no label, the likeliest term first."""
     texts = list(map(_text, relevant))
-    counted = _counted(texts, grammar)
+    counted = _counted(relevant, grammar, vocabulary)
     terms = {
         key: term
         for key, term in counted.items()
@@ -107,7 +109,7 @@ def ranked_terms(
             "cohesion": min(0.0, log(len(term.places) / len(head.places))),
             "title": key in titles,
         }
-        term.score = 1 / (1 + exp(-_BIAS - sum(_WEIGHTS[name] * signs[name] for name in signs)))
+        term.score = sum(weight * signs[name] for name, weight in _WEIGHTS.items())
     return sorted(terms.values(), key=lambda term: (-term.score, term.label))
 
 
@@ -115,13 +117,19 @@ def _text(page: Page) -> str:
     return (page.content.text or "")[:TEXT_LENGTH]
 
 
-def _counted(texts: Sequence[str], grammar: Grammar) -> dict[str, Term]:
+def _counted(pages: Sequence[Page], grammar: Grammar, vocabulary: Vocabulary) -> dict[str, Term]:
+    """Every phrase, but for the mere parts of a concept's name, like "prey" in "bird of prey"."""
     terms: dict[str, Term] = {}
-    for page, text in enumerate(texts):
+    for number, page in enumerate(pages):
+        text = _text(page)
+        spans = (zip(m.starts, m.ends, strict=True) for m in page.mentions)
+        named_until = {at: end for span in spans for start, end in span for at in range(start, end)}
         for phrase in grammar.phrases(text):
-            if (key := phrase.key) not in terms:
-                terms[key] = Term(phrase.words)
-            terms[key].add(page, text, phrase)
+            key = phrase.key
+            if phrase.end > named_until.get(phrase.start, 0) or key in vocabulary.concepts:
+                if key not in terms:
+                    terms[key] = Term(phrase.words)
+                terms[key].add(number, text, phrase)
     return terms
 
 
@@ -149,8 +157,8 @@ def _share(part: int, whole: int) -> float:
 
 
 def _label(term: Term, texts: Sequence[str], grammar: Grammar) -> str:
-    """Its commonest spelling: in the singular and without a heading's capital, if it has those."""
+    """Its commonest spelling: if they are at all usual, in the singular and with no capital."""
     forms = Counter(" ".join(texts[page][start:end].split()) for page, start, end in term.places)
-    label = max(forms, key=lambda form: (not grammar.is_plural(form), forms[form]))
+    label = max(forms, key=lambda form: forms[form] * (1 if grammar.is_plural(form) else _SELDOM))
     small = label[0].lower() + label[1:]
-    return small if 4 * forms[small] >= forms[label] else label
+    return small if _SELDOM * forms[small] >= forms[label] else label
