@@ -31,7 +31,7 @@ def annotations(text: str, topic: Topic) -> list[dict[str, Any]]:
             "start": hit.start,
             "end": hit.end,
             "text": text[hit.start : hit.end],
-            "confidence": hit.confidence,
+            "confidence": round(hit.confidence, 3),
             "counts": annotator.counts(hit),
             "evidence": quote(text, hit),
         }

@@ -105,7 +105,7 @@ class _Page:
         match = self._matches[place]
         readings, shift = match.wording.readings, self._cues[place]
         reading = readings[0]
-        if len(readings) > 1:
+        if len(readings) > 1 and self._is_worth_choosing(place, readings):
             reading = max(readings, key=lambda each: self._merit(each, usage))
             if reading.proper != readings[0].proper:
                 shift = cue(self._text, self._tokens, match, reading)
@@ -121,6 +121,10 @@ class _Page:
         if shift <= _VETO:
             support = min(support, -_VETO)
         return reading, _shifted(prior, shift + support)
+
+    def _is_worth_choosing(self, place: int, readings: Sequence[Reading]) -> bool:
+        matters = not all(self._kinship.is_bystander[each.concept] for each in readings)
+        return matters and self._alone[place] >= _HOPELESS
 
     def _merit(self, reading: Reading, usage: _Usage) -> float:
         merit = math.log(reading.prior * reading.fit**2 + 1e-4)
