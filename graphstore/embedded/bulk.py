@@ -1,6 +1,7 @@
 """Loads a new Ladybug database from the record."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -16,7 +17,8 @@ from graphstore.rows import Row
 
 ROWS_PER_GROUP = 2048
 BYTES_PER_FILE = 64_000_000
-"""Ladybug holds all that it loads from one file in memory."""
+"""Of nodes, whose text Ladybug holds in memory while it loads a file. Edges go in one file, since
+adding them to a table that has some already is many times slower."""
 
 _ARROW = {
     schema.TEXT: pa.string(),
@@ -33,7 +35,8 @@ def load(record: sqlite3.Connection, target: ladybug.Connection, scratch: Path) 
 
     def copy(table: str, types: Iterable[str], rows: Iterable[Row], options: str = "") -> None:
         path = scratch.as_posix().replace("\\", "\\\\").replace("'", "\\'")
-        for _ in _write_files(scratch, list(types), iter(rows)):
+        limit = BYTES_PER_FILE if table in schema.NODES else math.inf
+        for _ in _write_files(scratch, list(types), iter(rows), limit):
             target.execute(f"COPY `{table}` FROM '{path}' {options}")
 
     for label, properties in schema.NODES.items():
@@ -55,14 +58,14 @@ def _declare(columns: Mapping[str, str]) -> list[str]:
     return [f"`{name}` {kind}" for name, kind in columns.items()]
 
 
-def _write_files(path: Path, types: list[str], rows: Iterator[Row]) -> Iterator[None]:
-    """Write the rows to `path`, pausing each time that it is full."""
+def _write_files(path: Path, types: list[str], rows: Iterator[Row], limit: float) -> Iterator[None]:
+    """Write the rows to `path`, pausing each time that it holds `limit` bytes."""
     layout = pa.schema([(f"c{at}", _ARROW[kind]) for at, kind in enumerate(types)])
     group = list(islice(rows, ROWS_PER_GROUP))
     while group:
         size = 0
         with pq.ParquetWriter(path, layout, compression="none", use_dictionary=False) as writer:
-            while group and size < BYTES_PER_FILE:
+            while group and size < limit:
                 columns = [
                     _array(values, field.type)
                     for values, field in zip(zip(*group, strict=True), layout, strict=True)

@@ -1,6 +1,7 @@
 """Runs `graphstore.embedded.worker` for one request."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -16,13 +17,21 @@ sys.path.insert(0, sys.argv[1])
 from graphstore.embedded.worker import main
 main()
 """
+# Each of these would otherwise reserve address space that a cap on memory may not allow.
+_FRUGAL = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_ARENA_MAX": "2",
+    "OPENBLAS_NUM_THREADS": "1",
+}
 
 
 def ask_worker(request: Mapping[str, Any], timeout: float | None) -> dict[str, Any]:
     """The worker's reply. It does not outlive this call, nor this process."""
     command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
     pipe, output = subprocess.PIPE, bytearray()
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as worker:
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=os.environ | _FRUGAL
+    ) as worker:
 
         def converse() -> None:
             # Not `communicate`, which closes stdin: the worker takes that for our death.

@@ -35,7 +35,7 @@ def _open(path: str, size: int, *, read_only: bool) -> ladybug.Database:
     return ladybug.Database(
         path,
         read_only=read_only,
-        max_db_size=1 << max(4 * size, 256 * MEBIBYTE).bit_length(),
+        max_db_size=1 << max(size * 3 // 2, 256 * MEBIBYTE).bit_length(),
         buffer_pool_size=max(size, 1024 * MEBIBYTE),
         max_num_threads=min(os.cpu_count() or 1, 4),
     )
