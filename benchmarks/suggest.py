@@ -85,15 +85,14 @@ def trial(data, scratch, pages, topic, occurring, seed):
     named = {key: c for key, c in Vocabulary(topic, grammar).concepts.items() if c in hidden}
     rows = {"".join(grammar.keys(row["term"])): row for row in done.suggest(limit=TOP)}
     found = {named[key]: row for key, row in reversed(rows.items()) if key in named}
+    placed = [(concept, taxonomy.index(row["parent_iri"])) for concept, row in found.items()]
     plain, multiword = most_frequent(done, grammar)
     return {
         "suggest": len(found),
         "frequency": len({named[key] for key in plain if key in named}),
         "frequency, several words": len({named[key] for key in multiword if key in named}),
-        "parent is an ancestor": sum(
-            taxonomy.index(row["parent_iri"]) in taxonomy.ancestors(concept)
-            for concept, row in found.items()
-        ),
+        "found, in the right branch": sum(p in taxonomy.ancestors(c) for c, p in placed),
+        "found, with the very parent": sum(p in taxonomy.parents[c] for c, p in placed),
     }
 
 
@@ -114,7 +113,7 @@ def main():
     print(f"Hidden concepts in the top {TOP}: the mean, and each seed.")
     for method in results[0]:
         counts = [result[method] for result in results]
-        print(f"{method:<26}{mean(counts):5.1f}  {counts}")
+        print(f"{method:<29}{mean(counts):5.1f}  {counts}")
 
 
 if __name__ == "__main__":

@@ -9,11 +9,12 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 from semcrawl.errors import InputError
 from semcrawl.settings import Settings
 from semcrawl.settings.analysis import AnalysisSettings
+from semcrawl.settings.base import Group
 from semcrawl.settings.crawl import CrawlSettings
 from semcrawl.settings.fetch import FetchSettings
 from semcrawl.settings.topic import TopicSettings
 
-_GROUPS = {
+_GROUPS: dict[type[Group], str] = {
     TopicSettings: "The topic",
     CrawlSettings: "The crawl",
     AnalysisSettings: "Judging pages",

@@ -15,6 +15,7 @@ from semcrawl.topic.model import Topic
 _NEAR = 120
 """Characters."""
 _MOST_PLACES = 300
+_ENOUGH = 0.5
 
 # Hearst (1992): what stands between a kind and its broader kind, in either order.
 _ADJECTIVES = r"(?:(?!(?:of|in|on|to|for|from|by|with|at|the|that|and)\b)[\w-]+,? ){0,2}"
@@ -73,24 +74,47 @@ class Parents:
         return Parent(concept, "a page says so", said[concept][0])
 
     def _of_namesakes(self, term: Term) -> Parent | None:
-        """Where the "X belt" and the "Y belt" hang, the "Z belt" may too."""
+        """Where the "X belt" and the "Y belt" hang, the "Z belt" may too, if it occurs there."""
+        taxonomy = self._topic.taxonomy
         namesakes = sorted(self._vocabulary.by_head.get(term.words[-1], set()) & self._topic.inside)
-        parents = Counter(p for concept in namesakes for p in self._topic.taxonomy.parents[concept])
-        if not parents or len(term.words) < 2:
+        parents = Counter(parent for concept in namesakes for parent in taxonomy.parents[concept])
+        company = self._company(term)
+        fitting = [
+            parent for parent, children in parents.items() if children > 1 and parent in company
+        ]
+        if not fitting:
             return None
-        concept, children = parents.most_common(1)[0]
-        return Parent(concept, "has similar labels under it") if children > 1 else None
+        concept = max(fitting, key=lambda parent: parents[parent] * sqrt(company[parent]))
+        return Parent(concept, "has similar labels under it")
 
     def _of_neighbours(self, term: Term) -> Parent | None:
-        """A nearby concept with nothing under it is more likely a sibling than a parent."""
+        """The narrowest branch with much of its company. A leaf is more likely its sibling."""
         taxonomy = self._topic.taxonomy
-        votes: dict[int, float] = defaultdict(float)
-        for _, (_, _, concept) in self._near(term):
-            is_leaf = taxonomy.parents[concept] and not taxonomy.children[concept]
-            for choice in taxonomy.parents[concept] if is_leaf else [concept]:
-                if choice in self._topic.inside:
-                    votes[choice] += 1 / sqrt(self._uses[concept])
-        return Parent(max(votes, key=votes.__getitem__), "occurs near it") if votes else None
+        shares = {
+            concept: share
+            for concept, share in self._company(term).items()
+            if taxonomy.children[concept] or concept in self._topic.roots
+        }
+        if not shares:
+            return None
+        enough = min(_ENOUGH, max(shares.values()))
+        concept = max(
+            (concept for concept, share in shares.items() if share >= enough),
+            key=lambda concept: (len(taxonomy.ancestors(concept)), shares[concept]),
+        )
+        return Parent(concept, "occurs near it")
+
+    def _company(self, term: Term) -> dict[int, float]:
+        """Each branch's share of the mentions near a term. Those of a common concept count less."""
+        inside = self._topic.inside
+        near = Counter(m.concept for _, m in self._near(term) if m.concept in inside)
+        votes = {concept: count / sqrt(self._uses[concept]) for concept, count in near.items()}
+        total = sum(votes.values())
+        shares: dict[int, float] = defaultdict(float)
+        for concept, vote in votes.items():
+            for branch in sorted(self._topic.taxonomy.ancestors(concept) & inside):
+                shares[branch] += vote / total
+        return shares
 
     def _near(self, term: Term) -> Iterator[tuple[Place, _Mention]]:
         for place in term.places[:: 1 + len(term.places) // _MOST_PLACES]:
