@@ -1,10 +1,10 @@
-"""The URLs that gave no page, by cause."""
+"""The URLs that gave no page, or one with a remark, by cause."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
-from graphstore.model import Json
+from graphstore.model import Entry, Json
 from graphstore.protocol import Store
 from semcrawl.report.privacy import public_url
 from semcrawl.status import Status
@@ -17,18 +17,24 @@ _SKIPPED_READ = 50_000
 class Failures:
     """Counts each cause, and keeps its first URLs."""
 
-    def __init__(self, store: Store, status: Status) -> None:
-        self._counts = {state: status.reasons.get(state, {}) for state in ("failed", "skipped")}
+    def __init__(self, status: Status) -> None:
+        states = ("failed", "skipped", "fetched")
+        self._counts = {state: status.reasons.get(state, {}) for state in states}
         self._examples: dict[tuple[str, str], list[tuple[str, str, str | None]]] = defaultdict(list)
         self.by_host: Counter[str] = Counter()
+
+    def add(self, entry: Entry) -> None:
+        if entry.state == "failed":
+            self.by_host[entry.host] += 1
+        cause, _, detail = (entry.reason or "").partition(":")
+        if cause and len(examples := self._examples[entry.state, cause]) < EXAMPLES:
+            examples.append((entry.url, detail.strip(), entry.parent))
+
+    def read(self, store: Store) -> None:
+        """Add the failed and the skipped URLs, of which many were never requested."""
         skipped = islice(store.pages(["skipped"], text=False), _SKIPPED_READ)
         for page in chain(store.pages(["failed"], text=False), skipped):
-            entry = page.entry
-            if entry.state == "failed":
-                self.by_host[entry.host] += 1
-            cause, _, detail = (entry.reason or "").partition(":")
-            if len(examples := self._examples[entry.state, cause]) < EXAMPLES:
-                examples.append((entry.url, detail.strip(), entry.parent))
+            self.add(page.entry)
 
     def data(self, seqs: Mapping[str, int]) -> list[Json]:
         return [
@@ -37,7 +43,11 @@ class Failures:
                 "cause": cause,
                 "count": count,
                 "examples": [
-                    {"url": public_url(url), "detail": detail, "parent": seqs.get(parent or "")}
+                    {
+                        "url": public_url(url),
+                        "detail": public_url(detail),
+                        "parent": seqs.get(parent or ""),
+                    }
                     for url, detail, parent in self._examples[state, cause]
                 ],
             }

@@ -32,11 +32,14 @@ def gather(folder: CrawlFolder, store: Store) -> Json:
     tree = ConceptTree(topic)
     harvest = Harvest(tally["requests"])
     pages = PageList(store, tree, _explainer(folder, store), status.fetched)
+    failures = Failures(status)
     for page in takewhile(lambda p: 0 < (p.content.seq or 0) <= tally["visited"], store.pages()):
         harvest.add(page)
         if page.entry.state == "fetched":
             pages.add(page)
-    failures, lattice, seqs = Failures(store, status), store.lattice(), pages.seqs()
+            failures.add(page.entry)
+    failures.read(store)
+    lattice, seqs = store.lattice(), pages.seqs()
     return {
         "crawl": _crawl(folder, status, topic),
         "totals": {
@@ -73,6 +76,7 @@ def _crawl(folder: CrawlFolder, status: Status, topic: Topic) -> Json:
         "started": status.started_at,
         "reported": datetime.now(UTC).isoformat(timespec="seconds"),
         "ontologies": [file_name(source) for source in settings["ontology"]],
+        "branches": bool(settings["concept"]),
         "words": settings["topic"],
         "examples": len(topic.examples),
         "seeds": [public_url(seed) for seed in settings["seeds"][:_SEEDS]],

@@ -1,6 +1,7 @@
 """The report's list of pages: what each one mentions, and why it was fetched."""
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
@@ -15,6 +16,9 @@ LIST_BUDGET = 30_000_000
 """About how many bytes the list may take. The least relevant pages give way."""
 PASSAGE_BUDGET = 30_000
 """How many passages all pages share."""
+WORD_BUDGET = 5_000_000
+"""Characters for the pages' distinct words, with which a search reaches past the passages."""
+_WORD = re.compile(r"\w+(?:[-'’]\w+)*")
 _FEWEST_PASSAGES, _MOST_PASSAGES = 3, 40
 _LONGEST_TITLE = 300
 
@@ -61,6 +65,7 @@ class PageList:
         self._passages_each = min(max(share, _FEWEST_PASSAGES), _MOST_PASSAGES)
         self._rows = _Best[tuple[Entry, dict[str, Any]]](LIST_BUDGET)
         self._passages = _Best[list[Passage]](PASSAGE_BUDGET)
+        self._words = _Best[str](WORD_BUDGET)
         self._signal_names: dict[str, int] = {}
         self._added = 0
 
@@ -79,7 +84,7 @@ class PageList:
             "url": public_url(entry.url),
             "title": title,
             "host": entry.host,
-            "relevance": round(rank[0], 3),
+            "relevance": round(rank[0], 4),
             "relevant": bool(content.relevant),
             "concepts": [number for _, number in numbered],
         }
@@ -91,11 +96,14 @@ class PageList:
             ]
             found = passages(content.text or "", spans, self._passages_each)
             self._passages.add(rank, max(len(found), 1), found)
+        if self._words.wants(rank):
+            words = " ".join(sorted(set(_WORD.findall((content.text or "").lower()))))
+            self._words.add(rank, len(words), words)
 
     def data(self) -> Json:
         """The pages in the order of their fetching. One page names another by its `seq`."""
         kept = sorted(self._rows.items().items(), key=lambda item: -item[0][1])
-        quoted, seqs = self._passages.items(), self.seqs()
+        quoted, words, seqs = self._passages.items(), self._words.items(), self.seqs()
         redirected = self._store.entries([entry.via[0] for _, (entry, _) in kept if entry.via])
         rows = []
         linked: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
@@ -105,6 +113,8 @@ class PageList:
             row = row | self._reason(origin, seqs)
             if origin.url != entry.url:
                 row["via"] = public_url(origin.url)
+            if rank in words:
+                row["words"] = words[rank]
             if rank in quoted:
                 row["passages"] = quoted[rank]
                 if origin.parent:
@@ -129,10 +139,12 @@ class PageList:
             )
         if quoted < listed:
             yield f"Passages and link texts, but for the {quoted:,} most relevant pages."
-        yield (
-            f"The pages’ full text. A page has at most {self._passages_each} passages, and the "
-            "search reads only those, with titles, addresses and concepts."
-        )
+        yield f"The pages’ full text. A page has at most {self._passages_each} passages."
+        if (searchable := len(self._words.items())) < listed:
+            yield (
+                f"The words of all but the {searchable:,} most relevant pages. A search finds "
+                "the others by title, address, concepts and passages."
+            )
 
     def _reason(self, origin: Entry, seqs: Mapping[str, int]) -> dict[str, Any]:
         names = self._signal_names

@@ -10,10 +10,10 @@ Piece = str | list[str | int]
 """Plain text, or `[text, concept, ...]`. Offsets would not do: JavaScript counts UTF-16 units."""
 Passage = list[Piece]
 
-_BEFORE, _AFTER = 90, 130
-_LONGEST_MARK = 200
-_SENTENCE_END = re.compile(r"[.!?]\s|[。\n]")
-_SPACE = re.compile(r"\s")
+_REACH = 150
+"""The most characters on either side of a mention."""
+_SUBSTANTIAL = 80
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])[.!?]\s|[。\n]")  # But not the stop after an initial.
 
 
 class Span(NamedTuple):
@@ -38,31 +38,32 @@ def passages(text: str, mentions: Sequence[Sequence[Span]], limit: int) -> list[
         if not spans or spans[0].concept in shown:
             continue
         # The first mention is often a heading, which says less than a sentence does.
-        start, end = max((_around(text, span) for span in spans[:4]), key=_substance)
+        start, end = max((_sentence(text, span) for span in spans[:4]), key=_substance)
         near = everywhere[bisect_left(everywhere, (start,)) : bisect_left(everywhere, (end,))]
         inside = [span for span in near if span.end <= end]
         shown.update(span.concept for span in inside)
         found.append(_pieces(text, start, end, inside))
     if text and not found:
-        end = _word_end(text, 0, _BEFORE + _AFTER)
+        end = _word_end(text, 0, 2 * _REACH)
         return [_pieces(text, 0, end, ())]
     return found
 
 
 def _substance(window: tuple[int, int]) -> int:
-    return min(window[1] - window[0], _BEFORE)
+    return min(window[1] - window[0], _SUBSTANTIAL)
 
 
-def _around(text: str, span: Span) -> tuple[int, int]:
-    """From the start of the span's sentence if that is near, and never past its line."""
-    start = max(span.start - _BEFORE, 0)
+def _sentence(text: str, span: Span) -> tuple[int, int]:
+    """The span's sentence, cut at a space where it runs on too far."""
+    start = max(span.start - _REACH, 0)
     if stops := list(_SENTENCE_END.finditer(text, start, span.start)):
         start = stops[-1].end()
-    elif start and (space := _SPACE.search(text, start, span.start)):
-        start = space.end()
-    least = min(span.end, span.start + _LONGEST_MARK)
-    line_end = text.find("\n", least, least + _AFTER)
-    return start, line_end if line_end >= 0 else _word_end(text, least, least + _AFTER)
+    elif start:
+        start = text.find(" ", start + _REACH // 2, span.start) + 1 or start
+    least = min(span.end, span.start + _REACH)
+    if stop := _SENTENCE_END.search(text, least, least + _REACH):
+        return start, stop.start() + len(stop[0].rstrip())
+    return start, _word_end(text, least, least + _REACH)
 
 
 def _word_end(text: str, least: int, most: int) -> int:

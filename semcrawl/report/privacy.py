@@ -3,10 +3,10 @@
 import re
 from urllib.parse import unquote
 
-_LOGIN = re.compile(r"(?<=://)[^/?#]*@")
+_LOGIN = re.compile(r"(?<=://)[^/?#\s]*@")
 _SECRET = re.compile(
     r"([?&;][\w.-]*(?:token|secret|passw(?:or)?d|signature|credential|(?:api|access|ws)[_-]?key)="
-    r"|[?&;](?:key|auth|sig|pwd)=)[^&;#]+",
+    r"|[?&;](?:key|auth|sig|pwd)=)[^&;#\s]+",
     re.IGNORECASE,
 )
 

@@ -33,7 +33,7 @@ function plot(points, stretches, width, onpoint) {
   const total = points.at(-1).requests;
   const x = (requests) => left + (requests / total) * (width - left - right);
   const y = (rate) => top + (1 - rate) * (height - top - bottom);
-  const step = roundStep(total / (width / 110));
+  const step = roundStep(total / (width / 70));
   const ticks = Array.from({ length: Math.floor(total / step) + 1 }, (_, i) => i * step);
   const column = (stretch) => {
     const from = x(stretch.start.requests);
@@ -67,14 +67,24 @@ function harvestTable(stretches) {
   const titles = ["Requests", "Relevant in these", "Harvest rate so far", "Time"];
   const row = (stretch) => {
     const cells = [percent(stretch.rate), percent(rateAt(stretch.end)), moment(stretch.end.at)];
-    return h("tr", h("th", { scope: "row" }, spanOf(stretch)), cells.map((cell) => h("td", cell)));
+    return h(
+      "tr",
+      h("th", { scope: "row" }, spanOf(stretch)),
+      cells.map((cell) => h("td", cell)),
+    );
   };
   return h(
     "details.figures",
     h("summary", "As a table"),
     h(
       "table",
-      h("thead", h("tr", titles.map((title) => h("th", { scope: "col" }, title)))),
+      h(
+        "thead",
+        h(
+          "tr",
+          titles.map((title) => h("th", { scope: "col" }, title)),
+        ),
+      ),
       h("tbody", stretches.map(row)),
     ),
   );
@@ -90,7 +100,10 @@ function harvestChart(points) {
       `${spanOf(stretch)}: ${percent(stretch.rate)} relevant, `,
       `${percent(rateAt(stretch.end))} so far · ${moment(stretch.end.at)}`,
     );
-  const frame = h("div.chart", { "--height": `${CHART.height}px`, onpointerleave: () => fill(readout) });
+  const frame = h("div.chart", {
+    "--height": `${CHART.height}px`,
+    onpointerleave: () => fill(readout),
+  });
   new ResizeObserver(() => {
     if (frame.clientWidth) fill(frame, plot(points, stretches, frame.clientWidth, onpoint));
   }).observe(frame);

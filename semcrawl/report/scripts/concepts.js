@@ -17,7 +17,10 @@ function conceptPanel(concept) {
     h("h2", foreign(concepts.label[concept])),
     definition && h("p.definition", { dir: "auto" }, definition),
     facts(
-      ["Pages", pages && `${number(pages)}, of which ${number(concepts.relevant[concept])} relevant`],
+      [
+        "Pages",
+        pages && `${number(pages)}, of which ${number(concepts.relevant[concept])} relevant`,
+      ],
       ["Covered", size > 1 && `${number(covered)} of ${counted(size, "concept")}`],
       ["Broader", joined(concepts.parents[concept].map(conceptLink), ", ")],
       ["Topic", !inTopic(concept) && "Outside it"],
@@ -41,12 +44,22 @@ function conceptsSection(state) {
 
   function plant(show) {
     const { accept } = TREE_FILTERS[show];
-    const groups = [["The topic", concepts.roots], ["Outside the topic", outsideRoots()]];
+    const groups = [
+      ["The topic", concepts.roots],
+      ["Outside the topic", outsideRoots()],
+    ];
     const planted = groups.filter(([, roots]) => roots.some(accept));
     trees = planted.map(([label, roots]) => new ConceptTree(label, roots, accept, onselect));
     const titles = (label) =>
-      h("div.titles", h("h2", label), h("span.coverage", "Concepts covered"), h("span.count", "Pages"));
-    const cards = trees.map((tree, i) => h("section.card.flush", titles(planted[i][0]), tree.element));
+      h(
+        "div.titles",
+        h("h2", label),
+        h("span.coverage", "Concepts covered"),
+        h("span.count", "Pages"),
+      );
+    const cards = trees.map((tree, i) =>
+      h("section.card.flush", titles(planted[i][0]), tree.element),
+    );
     fill(forest, cards.length ? cards : empty("There are no such concepts"));
   }
 

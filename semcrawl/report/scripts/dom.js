@@ -36,7 +36,11 @@ const foreign = (text) => h("bdi", text);
 /** A link to the web. An address of any other scheme stays text. */
 function webLink(url, text = url) {
   if (!/^https?:\/\//i.test(url)) return foreign(text);
-  return h("a.external", { href: url, target: "_blank", rel: "noopener noreferrer" }, foreign(text));
+  return h(
+    "a.external",
+    { href: url, target: "_blank", rel: "noopener noreferrer" },
+    foreign(text),
+  );
 }
 
 const joined = (items, separator) => items.flatMap((item, i) => (i ? [separator, item] : [item]));

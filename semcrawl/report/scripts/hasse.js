@@ -1,7 +1,9 @@
 // The whole lattice as a Hasse diagram: a dot for each theme, the broadest at the top.
 
 const MOST_EDGES = 600; // With more, only the selected theme's are drawn.
-const ROOM_FOR_A_LABEL = 84;
+const LANE = 10;
+const LETTER = 6.2;
+const SLANT = 50;
 
 const themeById = once(() => {
   const themes = new Map(data.lattice.map((theme) => [String(theme.id), theme]));
@@ -24,9 +26,14 @@ const latticeRows = once(() => {
     theme.row = Math.max(-1, ...theme.above.map((parent) => parent.row ?? 0)) + 1;
     (rows[theme.row] ??= []).push(theme);
   }
-  const mean = ({ above }) => ratio(above.reduce((sum, { x }) => sum + x, 0), above.length);
+  const mean = ({ above }) =>
+    ratio(
+      above.reduce((sum, { x }) => sum + x, 0),
+      above.length,
+    );
   for (const row of rows) {
-    row.sort((a, b) => mean(a) - mean(b)).forEach((theme, i) => (theme.x = (i + 0.5) / row.length));
+    row.sort((a, b) => mean(a) - mean(b));
+    row.forEach((theme, place) => Object.assign(theme, { place, x: (place + 0.5) / row.length }));
   }
   return rows;
 });
@@ -38,10 +45,32 @@ function lineOf(theme, direction) {
   return line;
 }
 
+/** As is usual, a concept is written only at the broadest theme that has it. */
+function dotLabel(theme, x, y, room) {
+  const own = theme.concepts.filter((c) => !theme.above.some((p) => p.concepts.includes(c)));
+  if (!own.length || room < 18) return null;
+  const slanted = room < 110;
+  const [name, most] = [[...labelsOf(own).join(" + ")], slanted ? 16 : Math.floor(room / LETTER)];
+  const text =
+    name.length > most
+      ? `${name
+          .slice(0, most - 1)
+          .join("")
+          .trim()}…`
+      : name.join("");
+  const transform = slanted && `rotate(${-SLANT} ${x} ${y})`;
+  return svg("text", { x, y, transform, "text-anchor": slanted ? "start" : "middle" }, text);
+}
+
 function hasseDiagram(selected, width, height) {
   const rows = latticeRows();
-  const x = (theme) => 8 + theme.x * (width - 16);
-  const y = (theme) => 30 + ratio(theme.row, rows.length - 1) * (height - 48);
+  const x = (theme) => 8 + theme.x * (width - 56);
+  const pitch = (height - 64) / Math.max(rows.length - 1, 1);
+  // A crowded row is dealt into lanes, so that its dots stay apart.
+  const lanes = (theme) =>
+    Math.min(Math.ceil((rows[theme.row].length * LANE) / width), Math.floor(pitch / LANE) - 1);
+  const lane = (theme) => (theme.place % lanes(theme)) - (lanes(theme) - 1) / 2;
+  const y = (theme) => 34 + theme.row * pitch + lane(theme) * LANE;
   const [up, down] = [lineOf(selected, "above"), lineOf(selected, "below")];
   const edges = data.lattice.flatMap((theme) => theme.above.map((parent) => [parent, theme]));
   const lit = ([parent, child]) => up.has(child) || parent === selected;
@@ -49,19 +78,20 @@ function hasseDiagram(selected, width, height) {
   const most = Math.max(...data.lattice.map((theme) => theme.support));
 
   function dot(theme) {
-    const room = width / rows[theme.row].length;
-    const size = Math.max(Math.min(3 + 8 * Math.sqrt(ratio(theme.support, most)), room / 2.2), 1.5);
+    const room = (width - 56) / rows[theme.row].length;
+    const largest = Math.min(room * lanes(theme), lanes(theme) > 1 ? LANE : Infinity) * 0.4;
+    const size = Math.max(Math.min(3 + 8 * Math.sqrt(ratio(theme.support, most)), largest), 1);
     const kind = theme === selected ? ".selected" : up.has(theme) || down.has(theme) ? ".kin" : "";
-    // As is usual, a concept is written only at the broadest theme that has it.
-    const own = theme.concepts.filter((c) => !theme.above.some((p) => p.concepts.includes(c)));
-    const [name, letters] = [[...labelsOf(own).join(" + ")], Math.floor(room / 6.5)];
-    const text = name.length > letters ? [...name.slice(0, letters - 1), "…"] : name;
     return svg(
       `a.dot${kind}`,
       { href: address("lattice", { theme: theme.id }), tabindex: -1 },
       svg("title", `${themeName(theme)}: ${counted(theme.support, "page")}`),
-      svg("circle", { cx: x(theme), cy: y(theme), r: theme === selected ? Math.max(size, 7) : size }),
-      room >= ROOM_FOR_A_LABEL && svg("text", { x: x(theme), y: y(theme) - size - 6 }, text.join("")),
+      svg("circle", {
+        cx: x(theme),
+        cy: y(theme),
+        r: theme === selected ? Math.max(size, 7) : size,
+      }),
+      dotLabel(theme, x(theme), y(theme) - size - 6, room),
     );
   }
 
@@ -76,7 +106,7 @@ function hasseDiagram(selected, width, height) {
 }
 
 function latticeMap(selected) {
-  const height = Math.min(latticeRows().length * 64, 400);
+  const height = latticeRows().length * 88;
   const frame = h("div.hasse", { "--height": `${height}px` });
   new ResizeObserver(() => {
     if (frame.clientWidth) fill(frame, hasseDiagram(selected, frame.clientWidth, height));

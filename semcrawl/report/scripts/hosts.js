@@ -2,7 +2,10 @@
 
 const HOST_COLUMNS = {
   host: { title: "Host", compare: (a, b) => byName(a.host, b.host) },
-  relevant: { title: "Relevant", compare: (a, b) => b.relevant - a.relevant || b.fetched - a.fetched },
+  relevant: {
+    title: "Relevant",
+    compare: (a, b) => b.relevant - a.relevant || b.fetched - a.fetched,
+  },
   fetched: { title: "Fetched", compare: (a, b) => b.fetched - a.fetched },
   share: { title: "Share", compare: (a, b) => relevantShare(b) - relevantShare(a) },
   failed: { title: "Failed", compare: (a, b) => b.failed - a.failed },
@@ -12,7 +15,8 @@ const relevantShare = (host) => ratio(host.relevant, host.fetched);
 
 function hostRow(row) {
   const { host, relevant, fetched, failed } = row;
-  const name = fetched ? h("a", { href: address("pages", { host }) }, foreign(host)) : foreign(host);
+  const breakable = foreign(host.split(/(?=\.)/).map((label) => [h("wbr"), label]));
+  const name = fetched ? h("a", { href: address("pages", { host }) }, breakable) : breakable;
   const cell = (n) => h(n ? "td" : "td.note", number(n));
   const share = relevantShare(row);
   return h(
@@ -29,8 +33,11 @@ function hostsSection(state) {
   const [body, after] = [h("tbody"), h("div")];
   const summary = h("p.summary", { role: "status" });
   const heads = Object.entries(HOST_COLUMNS).map(([sort, { title }]) =>
-    h("th", { scope: "col", "data-sort": sort },
-      h("button", { type: "button", onclick: () => change({ sort }) }, title)),
+    h(
+      "th",
+      { scope: "col", "data-sort": sort },
+      h("button", { type: "button", onclick: () => change({ sort }) }, title),
+    ),
   );
 
   function change(changes) {
@@ -42,7 +49,8 @@ function hostsSection(state) {
   function draw() {
     const sort = Object.hasOwn(HOST_COLUMNS, state.sort) ? state.sort : "relevant";
     const direction = sort === "host" ? "ascending" : "descending";
-    for (const head of heads) head.setAttribute("aria-sort", head.dataset.sort === sort ? direction : "none");
+    for (const head of heads)
+      head.setAttribute("aria-sort", head.dataset.sort === sort ? direction : "none");
     const wanted = folded(state.q ?? "").trim();
     const hosts = data.hosts.filter(({ host }) => host.includes(wanted));
     fill(summary, h("strong", counted(hosts.length, "host")));
@@ -52,8 +60,17 @@ function hostsSection(state) {
 
   draw();
   return [
-    heading("Hosts", "Where the pages came from, and what share of each host’s pages was relevant."),
-    h("div.toolbar", field("Find a host", searchBox(state.q, "Part of its name", (q) => change({ q })))),
+    heading(
+      "Hosts",
+      "Where the pages came from, and what share of each host’s pages was relevant.",
+    ),
+    h(
+      "div.toolbar",
+      field(
+        "Find a host",
+        searchBox(state.q, "Part of its name", (q) => change({ q })),
+      ),
+    ),
     h("div.tally", summary),
     h("div.card.flush", h("table.hosts", h("thead", h("tr", heads)), body)),
     after,

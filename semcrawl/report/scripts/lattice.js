@@ -12,15 +12,12 @@ function fan(count, side) {
 }
 
 function neighbour(theme, selected, side) {
-  const [sign, spoken, changed] =
-    side === "below"
-      ? ["+", "Add ", conceptsBeyond(theme, selected)]
-      : ["−", "Drop ", conceptsBeyond(selected, theme)];
+  const added = labelsOf(conceptsBeyond(theme, selected)).join(" + ");
   return h(
     "a.node",
     { href: address("lattice", { theme: theme.id }), title: themeName(theme) },
-    h("span.sign", { "aria-hidden": "true" }, sign),
-    h("span.label", h("span.spoken", spoken), foreign(labelsOf(changed).join(", "))),
+    side === "below" && h("span.sign", "+"),
+    h("span.label", foreign(side === "below" ? added : themeName(theme))),
     h("span.count", number(theme.support), h("span.spoken", " pages")),
   );
 }
@@ -34,9 +31,18 @@ function neighbours(selected, side, title, whenNone) {
     const items = shown.map((theme) => neighbour(theme, selected, side));
     const onclick = () => draw(Infinity)[limit].focus();
     const left = themes.length - shown.length;
-    if (left) items.push(h("button.node.rest", { type: "button", onclick }, `${number(left)} more`));
-    const list = h("ul", { "aria-label": title }, items.map((item) => h("li", item)));
-    fill(column, h("h3", title), items.length ? h("div.fanned", fan(items.length, side), list) : h("p.note", whenNone));
+    if (left)
+      items.push(h("button.node.rest", { type: "button", onclick }, `${number(left)} more`));
+    const list = h(
+      "ul",
+      { "aria-label": title },
+      items.map((item) => h("li", item)),
+    );
+    fill(
+      column,
+      h("h3", title),
+      items.length ? h("div.fanned", fan(items.length, side), list) : h("p.note", whenNone),
+    );
     return items;
   }
 
@@ -55,7 +61,8 @@ function selectedTheme(theme, takesFocus) {
 }
 
 function latticeSection(state) {
-  const lede = "Each theme is a set of concepts that relevant pages share. Add a concept to narrow it, or drop one to widen it.";
+  const lede =
+    "A theme is a set of concepts that relevant pages share among their main ones. Each added concept narrows it.";
   if (!data.lattice.length) {
     const advice = "Themes appear once a few relevant pages have concepts in common.";
     return [heading("Concept lattice", lede), empty("There is no lattice yet", advice)];
@@ -63,7 +70,8 @@ function latticeSection(state) {
   const chosen = themeById().get(state.theme);
   const broadest = (themes) => themes.toSorted(bySupport)[0];
   const theme = chosen ?? broadest(data.lattice);
-  const pages = theme.pages.map((seq) => pageBySeq().get(seq)).sort(byRelevance);
+  const branch = theme.concepts.length ? new Set(theme.concepts) : null;
+  const pages = byBestMatch(findPages({ theme }), { branch });
   const jump = (concept) => {
     const target = broadest(data.lattice.filter((each) => each.concepts.includes(concept)));
     location.hash = address("lattice", { theme: target.id });
@@ -73,7 +81,10 @@ function latticeSection(state) {
   const sample = ` It is drawn from ${number(sampled)} of the ${number(data.totals.relevant)} relevant pages.`;
   return [
     heading("Concept lattice", [lede, sampled < data.totals.relevant && sample]),
-    h("div.toolbar", conceptPicker("Go to a concept", jump, (concept) => used.has(concept))),
+    h(
+      "div.toolbar",
+      conceptPicker("Go to a concept", jump, (concept) => used.has(concept)),
+    ),
     h(
       "section.card.explorer",
       { "aria-label": "The selected theme and its neighbours" },
@@ -83,10 +94,21 @@ function latticeSection(state) {
     ),
     h(
       "div.split",
-      card("The whole lattice", `${counted(data.lattice.length, "theme")}, the broadest at the top. A larger dot has more pages.`,
-        latticeMap(theme)),
-      card("Pages of this theme", null, shortList(pages.slice(0, 6)),
-        h("a.button", { href: address("pages", { theme: theme.id }) }, `See ${counted(pages.length, "page")}`)),
+      card(
+        "The whole lattice",
+        `${counted(data.lattice.length, "theme")}, the broadest at the top. A larger dot has more pages.`,
+        latticeMap(theme),
+      ),
+      card(
+        "Pages of this theme",
+        null,
+        shortList(pages.slice(0, 6)),
+        h(
+          "a.button",
+          { href: address("pages", { theme: theme.id }) },
+          `See ${counted(pages.length, "page")}`,
+        ),
+      ),
     ),
   ];
 }

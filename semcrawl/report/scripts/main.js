@@ -15,7 +15,9 @@ const main = document.getElementById("main");
 
 function drawTabs(current) {
   const hasRegistry = data.services.length > 0 || data.crawl.find_services;
-  const listed = [...SECTIONS].filter(([name, { under }]) => !under && (name !== "services" || hasRegistry));
+  const listed = [...SECTIONS].filter(
+    ([name, { under }]) => !under && (name !== "services" || hasRegistry),
+  );
   const tabs = listed.map(([name, { title }]) =>
     h("a", { href: `#${name}`, "aria-current": name === current && "page" }, title),
   );
@@ -39,13 +41,16 @@ function show(navigated) {
 }
 
 function offerSchemes(button) {
-  let dark = matchMedia("(prefers-color-scheme: dark)").matches;
-  button.setAttribute("aria-pressed", dark);
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const { style } = document.documentElement;
+  const isDark = () => (style.colorScheme ? style.colorScheme === "dark" : system.matches);
+  const announce = () => button.setAttribute("aria-pressed", isDark());
   button.addEventListener("click", () => {
-    dark = !dark;
-    button.setAttribute("aria-pressed", dark);
-    document.documentElement.style.colorScheme = dark ? "dark" : "light";
+    style.colorScheme = isDark() ? "light" : "dark";
+    announce();
   });
+  system.addEventListener("change", announce);
+  announce();
 }
 
 document.getElementById("skip").addEventListener("click", (event) => {

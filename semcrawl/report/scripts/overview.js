@@ -15,16 +15,28 @@ function figure(label, value, note, href) {
 
 function figures() {
   const { requests, fetched, relevant, failed } = data.totals;
-  const hosts = counted(data.hosts.filter((host) => host.fetched).length, "host");
   const covered = `${number(topicCovered())} of ${counted(concepts.inside, "concept")}`;
   return h(
     "div.headline",
-    figure("Relevant pages", number(relevant), `of ${number(fetched)} fetched from ${hosts}`,
-      address("pages", { show: "relevant" })),
-    figure("Harvest rate", percent(ratio(relevant, requests)), `of ${counted(requests, "request")}`,
-      address("pages", { sort: "order" })),
+    figure(
+      "Relevant pages",
+      number(relevant),
+      `of ${number(fetched)} fetched`,
+      address("pages", { show: "relevant" }),
+    ),
+    figure(
+      "Harvest rate",
+      percent(ratio(relevant, requests)),
+      `of ${counted(requests, "request")}`,
+      address("pages", { sort: "order" }),
+    ),
     figure("Topic covered", percent(ratio(topicCovered(), concepts.inside)), covered, "#concepts"),
-    figure("Failures", number(failed), `and ${number(data.totals.skipped)} skipped`, "#failures"),
+    figure(
+      "Failures",
+      number(failed),
+      `${counted(data.totals.skipped, "address", "addresses")} skipped`,
+      "#failures",
+    ),
   );
 }
 
@@ -32,8 +44,12 @@ function branchesCard() {
   const branches = mainBranches().toSorted(byPages).slice(0, HIGHLIGHTS);
   const most = concepts.pages[branches[0]];
   const row = (concept) =>
-    h("li", conceptLink(concept), bar(ratio(concepts.pages[concept], most)),
-      h("span.count", number(concepts.pages[concept])));
+    h(
+      "li",
+      conceptLink(concept),
+      bar(ratio(concepts.pages[concept], most)),
+      h("span.count", number(concepts.pages[concept])),
+    );
   const content = most ? h("ol.rows.barred", branches.map(row)) : empty("No concept has a page");
   return card("Main branches", "Pages that mention each", content);
 }
@@ -47,7 +63,7 @@ function gapsCard() {
 }
 
 function bestPagesCard() {
-  const best = findPages({ relevant: true }).sort(byRelevance).slice(0, HIGHLIGHTS);
+  const best = byBestMatch(findPages({ relevant: true }), {}).slice(0, HIGHLIGHTS);
   const content = best.length ? shortList(best) : empty("No page was relevant");
   return card("Best pages", "By relevance, from 0 to 1", content);
 }
@@ -55,35 +71,64 @@ function bestPagesCard() {
 function topicInWords() {
   const { ontologies, words, examples } = data.crawl;
   const named = [...ontologies, ...words.map((word) => `“${word}”`)].map(foreign);
-  return joined(examples ? [...named, counted(examples, "example page")] : named, ", ");
+  const roots = data.crawl.branches ? concepts.roots : [];
+  const branches =
+    roots.length > 3
+      ? counted(roots.length, "branch", "branches")
+      : joined(roots.map(conceptLink), ", ");
+  const sources = joined(examples ? [...named, counted(examples, "example page")] : named, ", ");
+  return roots.length ? [branches, " in ", sources] : sources;
 }
 
 function settingsCard() {
   const { crawl } = data;
-  const scopes = { any: "Any host", domain: "The start pages’ domains", host: "The start pages’ hosts" };
+  const scopes = {
+    any: "Any host",
+    domain: "The start pages’ domains",
+    host: "The start pages’ hosts",
+  };
   const seeds = crawl.seeds.map((seed) => h("div", webLink(seed)));
-  return card("How it was made", null, facts(
-    ["Topic", topicInWords()],
-    ["Start pages", [seeds, crawl.more_seeds && `and ${number(crawl.more_seeds)} more`]],
-    ["Scope", [scopes[crawl.scope], crawl.replayed && ", read from an archive"]],
-    ["Strategy", [foreign(crawl.strategy), crawl.embeddings ? ", with" : ", without", " embeddings"]],
-    ["Relevant", `At a relevance of ${crawl.threshold} or more`],
-    ["Duplicates", data.totals.duplicate && `${counted(data.totals.duplicate, "page")} set aside`],
-    ["Started", moment(crawl.started)],
-    ["Reported", moment(crawl.reported)],
-  ));
+  return card(
+    "How it was made",
+    null,
+    facts(
+      ["Topic", topicInWords()],
+      ["Start pages", [seeds, crawl.more_seeds && `and ${number(crawl.more_seeds)} more`]],
+      ["Scope", [scopes[crawl.scope], crawl.replayed && ", read from an archive"]],
+      [
+        "Strategy",
+        [foreign(crawl.strategy), crawl.embeddings ? ", with" : ", without", " embeddings"],
+      ],
+      ["Hosts", h("a", { href: "#hosts" }, counted(data.hosts.length, "host"))],
+      ["Relevant", `At a relevance of ${crawl.threshold} or more`],
+      [
+        "Duplicates",
+        data.totals.duplicate && `${counted(data.totals.duplicate, "page")} set aside`,
+      ],
+      ["Started", moment(crawl.started)],
+      ["Reported", moment(crawl.reported)],
+    ),
+  );
 }
 
 function overviewSection() {
   const { name, started, state } = data.crawl;
-  const omissions = h("ul.omissions", data.omissions.map((omission) => h("li", omission)));
+  const omissions = h(
+    "ul.omissions",
+    data.omissions.map((omission) => h("li", omission)),
+  );
   return [
     heading(foreign(name), [
-      "A crawl for ", topicInWords(), `. It began on ${day(started)} and ${ENDINGS[state] ?? "stopped"}.`,
+      "A crawl guided by ",
+      topicInWords(),
+      `. It began on ${day(started)} and ${ENDINGS[state] ?? "stopped"}.`,
     ]),
     figures(),
-    card("Harvest over time", "The share of requests that brought a relevant page, in the order they were made",
-      harvestChart(data.harvest)),
+    card(
+      "Harvest over time",
+      "The share of requests that brought a relevant page, in the order they were made",
+      harvestChart(data.harvest),
+    ),
     h("div.columns", branchesCard(), gapsCard(), bestPagesCard()),
     h("div.columns", settingsCard(), card("What this report leaves out", null, omissions)),
   ];

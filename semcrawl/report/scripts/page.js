@@ -1,5 +1,21 @@
 // One page: its passages, its concepts, and why the crawl fetched it.
 
+/** The default strategy's signals in plain words. Any other goes by its own name. */
+const SIGNAL_NAMES = new Map([
+  ["base", "What any link starts with"],
+  ["anchor", "Concepts in the link"],
+  ["meaning", "The link’s meaning"],
+  ["context", "The text around the link"],
+  ["company", "The links beside it"],
+  ["parents", "Pages that link to it"],
+  ["reach", "Nearness to a start page"],
+  ["layout", "Its place in the site"],
+  ["lattice", "The concept lattice"],
+  ["siblings", "Where nearby links led"],
+  ["address", "Where like addresses led"],
+  ["words", "Where like wording led"],
+]);
+
 /** The pages that led here, from a start page on. The first may be a bare address. */
 function trailTo(page) {
   const trail = new Set([page]);
@@ -14,9 +30,18 @@ function trailStep(step, isLast) {
   const link = step.anchor ? ["by the link “", foreign(step.anchor), "”"] : "by a link";
   return h(
     "li",
-    h("small", step.parent ? link : "start page", step.via && [", redirected from ", foreign(step.via)]),
+    h(
+      "small",
+      step.parent ? link : "start page",
+      step.via && [", redirected from ", foreign(step.via)],
+    ),
     h("div", isLast ? h("strong", foreign(titleOf(step))) : pageLink(step), relevanceOf(step)),
   );
+}
+
+function signalName(name) {
+  const plain = data.crawl.strategy === "default" && SIGNAL_NAMES.get(name);
+  return plain || capital(name.replaceAll("_", " "));
 }
 
 function signalShares(page) {
@@ -24,7 +49,7 @@ function signalShares(page) {
   const row = ([signal, share]) =>
     h(
       "li",
-      foreign(capital(data.signals[signal].replaceAll("_", " "))),
+      h("span", { title: data.signals[signal] }, signalName(data.signals[signal])),
       bar(Math.abs(share) / largest, share < 0 ? "against" : "plain"),
       h("span.count", (share < 0 ? "−" : "+") + Math.abs(share).toFixed(2)),
     );
@@ -40,9 +65,15 @@ function passagesOf(page) {
   return page.passages.map((passage) => quotation(passage, {}));
 }
 
+function conceptsOf(page) {
+  if (!page.concepts.length) return empty("It mentions none");
+  const list = h("ul.chips");
+  return [list, inPortions(list, page.concepts, (concept) => chip(concept, "concepts"), 15)];
+}
+
 function pageSection(state) {
   const page = pageBySeq().get(Number(state.n));
-  const back = h("a.back", { href: "#pages" }, "All pages");
+  const back = h("a.back", { href: lastList }, "Pages");
   if (!page) return [back, heading("No such page", "This report has no page of that number.")];
   const trail = trailTo(page).map((step) => trailStep(step, step === page));
   const verdict = `${page.relevant ? "Relevant" : "Not relevant"}, at ${page.relevance.toFixed(2)}`;
@@ -50,14 +81,18 @@ function pageSection(state) {
     back,
     heading(foreign(titleOf(page)), [webLink(page.url), ` · ${verdict}`]),
     h(
-      "div.split",
+      "div.split.reversed",
       h(
         "div",
-        card("Passages", page.concepts.length && "Marked words name a concept", passagesOf(page)),
-        card("Concepts", "The weightiest first", chips(page.concepts, "concepts") || empty("It mentions none")),
+        card(
+          "Why it was fetched",
+          `Number ${number(page.seq)} in the crawl`,
+          h("ol.trail", trail),
+          page.parent && signalShares(page),
+        ),
+        card("Concepts", "The weightiest first", conceptsOf(page)),
       ),
-      card("Why it was fetched", `Number ${number(page.seq)} in the crawl`, h("ol.trail", trail),
-        page.parent && signalShares(page)),
+      card("Passages", page.concepts.length && "Marked words name a concept", passagesOf(page)),
     ),
   ];
 }

@@ -3,6 +3,9 @@
 const PAGE_PORTION = 25;
 const ORDERS = { "": "Best match", order: "Order fetched", title: "Title" };
 
+/** Where a page's own view leads back to. */
+let lastList = "#pages";
+
 function sortedPages(pages, filter, order) {
   if (order === "order") return pages;
   if (order === "title") return pages.sort((a, b) => byName(titleOf(a), titleOf(b)));
@@ -21,14 +24,28 @@ function provenance(page) {
   ];
 }
 
+/** A page can match by a word that none of its passages has. */
+function unseenTerms(page, passages, terms) {
+  const shown = folded([page.title, page.url, ...passages.map(plainText)].join("\n"));
+  const marks = terms
+    .filter((term) => !shown.includes(term))
+    .map((term) => h("mark.term", foreign(term)));
+  return (
+    marks.length > 0 &&
+    h("p.note.unseen", "Elsewhere in its text or concepts: ", joined(marks, ", "))
+  );
+}
+
 function pageResult(page, filter) {
   const { terms, branch } = filter;
   const named = branch ? page.concepts.filter((concept) => branch.has(concept)) : page.concepts;
+  const passages = matchingPassages(page, filter, 2);
   return h(
     "li.result",
     h("header", h("h2", pageLink(page, withTerms(titleOf(page), terms))), relevanceOf(page)),
     h("p.address", webLink(page.url, withTerms(page.url, terms))),
-    matchingPassages(page, filter, 2).map((passage) => quotation(passage, filter)),
+    passages.map((passage) => quotation(passage, filter)),
+    unseenTerms(page, passages, terms),
     h("footer", chips(named.slice(0, 5)), h("p.note", provenance(page))),
   );
 }
@@ -63,10 +80,16 @@ function pagesSection(state) {
       search.focus();
     };
     const label = `Remove the filter ${kind}: ${text}`;
-    return h("button.filter", { type: "button", "aria-label": label, onclick }, `${kind}: `, foreign(text));
+    return h(
+      "button.filter",
+      { type: "button", "aria-label": label, onclick },
+      `${kind}: `,
+      foreign(text),
+    );
   }
 
   function draw() {
+    lastList = address("pages", state);
     const filter = pageFilter(state);
     const { concept, branch, host, theme } = filter;
     const found = sortedPages(findPages(filter), filter, state.sort);
@@ -81,8 +104,10 @@ function pagesSection(state) {
     );
     const list = h("ol.card.flush.results");
     const more = inPortions(list, found, (page) => pageResult(page, filter), PAGE_PORTION);
-    const advice = "Try fewer words or filters. The search reads titles, addresses, concepts and passages, not whole pages.";
-    const nothing = data.pages.length ? empty("No page matches", advice) : empty("No page was fetched");
+    const advice = "Try fewer words or filters. A phrase is found only in a title or a passage.";
+    const nothing = data.pages.length
+      ? empty("No page matches", advice)
+      : empty("No page was fetched");
     fill(results, found.length ? [list, more] : nothing);
   }
 
@@ -98,9 +123,19 @@ function pagesSection(state) {
       "div.toolbar",
       { role: "search" },
       field("Search", search),
-      conceptPicker("Concept", (concept) => change({ concept }), (c) => concepts.pages[c] > 0),
-      field("Show", select(kinds, state.show, (show) => change({ show }))),
-      field("Sort by", select(ORDERS, state.sort, (sort) => change({ sort }))),
+      conceptPicker(
+        "Concept",
+        (concept) => change({ concept }),
+        (c) => concepts.pages[c] > 0,
+      ),
+      field(
+        "Show",
+        select(kinds, state.show, (show) => change({ show })),
+      ),
+      field(
+        "Sort by",
+        select(ORDERS, state.sort, (sort) => change({ sort })),
+      ),
     ),
     h("div.tally", summary, narrowing),
     results,

@@ -4,7 +4,7 @@ const plainText = (passage) => passage.map((p) => (Array.isArray(p) ? p[0] : p))
 
 const searchTexts = once(() =>
   data.pages.map((page) =>
-    folded([page.title, page.url, ...(page.passages ?? []).map(plainText)].join("\n")),
+    folded([page.title, page.url, page.words, ...(page.passages ?? []).map(plainText)].join("\n")),
   ),
 );
 

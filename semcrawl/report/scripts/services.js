@@ -1,8 +1,16 @@
 // The Services section: the registry of endpoints that the crawl came across.
 
-const PROTOCOLS = { opensearch: "OpenSearch", openapi: "OpenAPI", atom: "Atom", resourcesync: "ResourceSync", signposting: "Signposting" };
+const PROTOCOLS = {
+  opensearch: "OpenSearch",
+  openapi: "OpenAPI",
+  atom: "Atom",
+  resourcesync: "ResourceSync",
+  signposting: "Signposting",
+};
 const protocolName = (protocol) =>
   Object.hasOwn(PROTOCOLS, protocol) ? PROTOCOLS[protocol] : protocol.toUpperCase();
+
+const statusName = (status) => capital(status.replaceAll("-", " "));
 
 function serviceCard(service) {
   const { protocol, version, endpoint, status, decision, description } = service;
@@ -13,7 +21,7 @@ function serviceCard(service) {
     h(
       "header",
       h("span.protocol", foreign([protocolName(protocol), version].filter(Boolean).join(" "))),
-      h(`span.badge.${kind}`, status),
+      h(`span.badge.${kind}`, statusName(status)),
     ),
     h("h2", foreign(service.name || service.collections[0] || protocolName(protocol))),
     h("p.address", webLink(endpoint)),
@@ -31,15 +39,21 @@ function serviceCard(service) {
 }
 
 function servicesSection(state) {
-  const head = heading("Services", "Endpoints that give programs access to collections, and whether they answered.");
+  const head = heading(
+    "Services",
+    "Endpoints that give programs access to collections, and whether they answered.",
+  );
   if (!data.services.length) {
-    const advice = data.crawl.find_services ? "The crawl looked, and saw none." : "Crawl with --find-services to look for them.";
+    const advice = data.crawl.find_services
+      ? "The crawl looked, and saw none."
+      : "Crawl with --find-services to look for them.";
     return [head, empty("No services were found", advice)];
   }
   const [summary, results] = [h("p.summary", { role: "status" }), h("div")];
 
   function draw() {
-    const fits = (service) => ["protocol", "status"].every((key) => !state[key] || service[key] === state[key]);
+    const fits = (service) =>
+      ["protocol", "status"].every((key) => !state[key] || service[key] === state[key]);
     const verified = (service) => Number(service.status === "verified");
     const found = data.services.filter(fits).sort((a, b) => verified(b) - verified(a));
     const list = h("ul.services");
@@ -50,15 +64,21 @@ function servicesSection(state) {
 
   function choice(key, name) {
     const values = [...new Set(data.services.map((service) => service[key]))].sort();
-    const options = Object.fromEntries([["", "Any"], ...values.map((value) => [value, name(value)])]);
-    return field(capital(key), select(options, state[key], (value) => {
-      state[key] = value;
-      remember(state);
-      draw();
-    }));
+    const options = Object.fromEntries([
+      ["", "Any"],
+      ...values.map((value) => [value, name(value)]),
+    ]);
+    return field(
+      capital(key),
+      select(options, state[key], (value) => {
+        state[key] = value;
+        remember(state);
+        draw();
+      }),
+    );
   }
 
   draw();
-  const toolbar = h("div.toolbar", choice("protocol", protocolName), choice("status", capital));
+  const toolbar = h("div.toolbar", choice("protocol", protocolName), choice("status", statusName));
   return [head, toolbar, h("div.tally", summary), results];
 }

@@ -33,7 +33,9 @@ function coverageOf(concept) {
   return coverages.get(concept);
 }
 
-const topicCovered = once(() => concepts.pages.filter((n, concept) => n && inTopic(concept)).length);
+const topicCovered = once(
+  () => concepts.pages.filter((n, concept) => n && inTopic(concept)).length,
+);
 
 function byPages(a, b) {
   return concepts.pages[b] - concepts.pages[a] || byName(concepts.label[a], concepts.label[b]);

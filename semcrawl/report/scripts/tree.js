@@ -53,7 +53,11 @@ class ConceptTree {
     const items = members.slice(0, TREE_PORTION).map((concept) => this.#item(concept, level));
     const rest = members.slice(TREE_PORTION);
     if (rest.length) {
-      const row = h("div.row.rest", { "--level": level }, `Show more (${number(rest.length)} left)`);
+      const row = h(
+        "div.row.rest",
+        { "--level": level },
+        `Show more (${number(rest.length)} left)`,
+      );
       items.push(h("li", { role: "treeitem", tabindex: -1 }, row));
       this.#rows.set(items.at(-1), { rest, level });
     }
@@ -146,7 +150,8 @@ class ConceptTree {
       ArrowUp: () => this.#move(items[at - 1]),
       Home: () => this.#move(items[0]),
       End: () => this.#move(items.at(-1)),
-      ArrowRight: () => (expanded === "true" ? this.#move(items[at + 1]) : this.#expand(item, true)),
+      ArrowRight: () =>
+        expanded === "true" ? this.#move(items[at + 1]) : this.#expand(item, true),
       ArrowLeft: () =>
         expanded === "true" ? this.#expand(item, false) : this.#move(item.parentNode.closest("li")),
       Enter: () => this.#activate(item),

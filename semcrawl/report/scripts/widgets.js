@@ -2,7 +2,6 @@
 
 const pageBySeq = once(() => new Map(data.pages.map((page) => [page.seq, page])));
 const titleOf = (page) => page.title || page.url;
-const byRelevance = (a, b) => b.relevance - a.relevance || a.seq - b.seq;
 
 function heading(title, lede) {
   return h("header.heading", h("h1", { tabindex: -1 }, title), lede && h("p.lede", lede));
@@ -28,11 +27,20 @@ function conceptLink(concept) {
   return h("a", { href: address("concepts", { concept }) }, foreign(concepts.label[concept]));
 }
 
+function chip(concept, section) {
+  const href = address(section, { concept });
+  return h("li", h("a.chip", { href }, foreign(concepts.label[concept])));
+}
+
 /** Concepts as links, by default to the pages that mention them. */
 function chips(list, section = "pages") {
-  const chip = (concept) =>
-    h("a.chip", { href: address(section, { concept }) }, foreign(concepts.label[concept]));
-  return list.length > 0 && h("ul.chips", list.map((concept) => h("li", chip(concept))));
+  return (
+    list.length > 0 &&
+    h(
+      "ul.chips",
+      list.map((concept) => chip(concept, section)),
+    )
+  );
 }
 
 function relevanceOf(page) {
@@ -45,13 +53,19 @@ function relevanceOf(page) {
 }
 
 function shortList(pages) {
-  return h("ol.rows", pages.map((page) => h("li", pageLink(page), relevanceOf(page))));
+  return h(
+    "ol.rows",
+    pages.map((page) => h("li", pageLink(page), relevanceOf(page))),
+  );
 }
 
 /** A description list of `[term, value]` pairs, without those that have no value. */
 function facts(...pairs) {
   const given = pairs.filter(([, value]) => value && value.length !== 0);
-  return h("dl.facts", given.map(([term, value]) => [h("dt", term), h("dd", value)]));
+  return h(
+    "dl.facts",
+    given.map(([term, value]) => [h("dt", term), h("dd", value)]),
+  );
 }
 
 function field(label, control) {

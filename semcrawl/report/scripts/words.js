@@ -23,5 +23,8 @@ function percent(share) {
 function folded(text) {
   const lower = text.toLowerCase();
   if (/^[\0-\x7f]*$/.test(lower)) return lower;
-  return lower.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("ς", "σ");
+  return lower
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replaceAll("ς", "σ");
 }
