@@ -19,7 +19,7 @@ from benchmarks import outside_peer
 from benchmarks.tasks import HELD_OUT, Task, topics, webkb
 from semcrawl.evaluate.metrics import Request, finds
 from semcrawl.evaluate.plot import plot
-from semcrawl.evaluate.trials import open_trials
+from semcrawl.evaluate.trials import Trials, open_trials
 from semcrawl.strategies.catalogue import DEFAULT, build_strategy
 from semcrawl.strategies.parts.scorers import topic_words
 from semcrawl.strategies.published import PUBLISHED
@@ -29,7 +29,9 @@ ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "benchmarks" / "strategies.json"
 DOC = ROOT / "docs" / "strategies.md"
 PEER = "crawl4ai"
-NAMES = (DEFAULT, *PUBLISHED, PEER)
+PLAIN = "default-plain"
+"""The default with --no-embeddings."""
+NAMES = (DEFAULT, PLAIN, *PUBLISHED, PEER)
 WEBKB = ("course", "faculty", "project")
 PEER_KEYWORDS = 200
 
@@ -38,25 +40,40 @@ Results = dict[str, dict[str, str]]
 
 
 def run_task(task: Task, names: Sequence[str]) -> dict[str, str]:
+    """Only the default gets embeddings: they are most of the cost, and no other ranks by them."""
     settings = task.settings().replace(seeds=task.seeds, max_pages=task.budget, workers=1)
 
-    async def run() -> dict[str, str]:
-        outcomes = {}
-        async with open_trials(settings) as trials:
-            for name in names:
-                if name == PEER:
-                    words = {w: x for w, x in topic_words(trials.topic).items() if len(w) > 3}
-                    keywords = list(heaviest(words, PEER_KEYWORDS))
-                    urls = await outside_peer.crawl(trials.settings, keywords)
-                    requests = [Request((url,), 0, False) for url in urls]
-                else:
-                    requests = await trials.run(build_strategy(name, {}, trials.topic))
-                # A crawl that dies out early has wasted the rest of its budget.
-                marks = "".join(map(str, finds(requests, task.relevant)))
-                outcomes[name] = marks.ljust(task.budget, "0")[: task.budget]
-        return outcomes
+    async def run(names: Sequence[str], embeddings: bool) -> dict[str, str]:
+        async with open_trials(settings.replace(embeddings=embeddings)) as trials:
+            found = {name: finds(await crawl(trials, name), task.relevant) for name in names}
+        # A crawl that dies out early has wasted the rest of its budget.
+        return {
+            name: "".join(map(str, marks)).ljust(task.budget, "0")[: task.budget]
+            for name, marks in found.items()
+        }
 
-    return asyncio.run(run())
+    plain = [name for name in names if name != DEFAULT]
+    outcomes = asyncio.run(run(plain, embeddings=False)) if plain else {}
+    return outcomes | (asyncio.run(run([DEFAULT], embeddings=True)) if DEFAULT in names else {})
+
+
+async def crawl(trials: Trials, name: str) -> list[Request]:
+    if name != PEER:
+        return await trials.run(build_strategy(name, {PLAIN: {"base": DEFAULT}}, trials.topic))
+    words = {word: weight for word, weight in topic_words(trials.topic).items() if len(word) > 3}
+    urls = await outside_peer.crawl(trials.settings, list(heaviest(words, PEER_KEYWORDS)))
+    return [Request((url,), 0, False) for url in urls]
+
+
+def recorded() -> Results:
+    return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+
+
+def record(task: str, outcomes: Mapping[str, str]) -> None:
+    results = recorded()
+    for name, marks in outcomes.items():
+        results.setdefault(name, {})[task] = marks
+    RESULTS.write_text(json.dumps(results, indent=1, sort_keys=True) + "\n")
 
 
 def harvest(outcomes: str, share: float = 1.0) -> float:
@@ -125,10 +142,11 @@ def main() -> None:
     names, chosen = (list(filter(None, each.split(","))) for each in (options.only, options.tasks))
     if unknown := {*names} - {*NAMES} or {*chosen} - {*tasks}:
         parser.error(f"there is no {', '.join(unknown)}")
+    if DEFAULT in names and PLAIN not in names:
+        names.append(PLAIN)
     if PEER in names:
         outside_peer.install()
 
-    results: Results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     failed = []
     with ProcessPoolExecutor(options.jobs) as pool:
         running = {pool.submit(run_task, tasks[task], names): task for task in chosen}
@@ -137,12 +155,10 @@ def main() -> None:
                 failed.append(f"{running[done]} failed: {error!r}")
                 print(failed[-1], flush=True)
                 continue
-            for name, outcomes in done.result().items():
-                results.setdefault(name, {})[running[done]] = outcomes
-            RESULTS.write_text(json.dumps(results, indent=1, sort_keys=True) + "\n")
+            record(running[done], done.result())
             best = max(names, key=lambda name: harvest(done.result()[name]))
             print(f"{running[done]}: {best} {harvest(done.result()[best]):.2f}", flush=True)
-    publish(results, list(tasks))
+    publish(recorded(), list(tasks))
     print(f"{sum(os.times()[:4]) / 60:.1f} CPU-minutes")
     sys.exit("\n".join(failed) or 0)
 

@@ -51,7 +51,8 @@ def plot(curves: Mapping[str, Curve], title: str, across: str = "pages fetched")
         height, body = 85 + 165 * ceil(len(ranked) / _COLUMNS), _apart(ranked, pages, top)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" role="img" '
-        f'font-family="system-ui, sans-serif" font-size="12" fill="{_INK}">',
+        f'font-family="system-ui, sans-serif" font-size="12" fill="{_INK}" '
+        'stroke-linejoin="round">',
         f"<title>{escape(printable(title))}</title>",
         f'<rect width="{_WIDTH}" height="{height}" fill="#fff"/>',
         _text(20, 28, title, 'font-size="17" font-weight="600"'),
@@ -66,9 +67,12 @@ def _together(curves: Mapping[str, Curve], frame: _Frame) -> Iterator[str]:
     yield _text(20, 50, "The share of the pages so far that are relevant.")
     yield from _axes(frame, 5)
     below = 0.0
-    for (name, curve), colour in zip(curves.items(), _COLOURS, strict=False):
-        yield f'<path d="{_path(curve, frame)}" fill="none" stroke="{colour}" stroke-width="2"/>'
-        below = max(min(frame.y(curve[-1]), frame.y(0) - 16 * (len(curves) - 1)), below + 16)
+    for number, (name, curve) in enumerate(curves.items()):
+        # Each line is thinner than the one before, so that none hides another that it runs along.
+        colour, to_come = _COLOURS[number], len(curves) - 1 - number
+        style = f'fill="none" stroke="{colour}" stroke-width="{1.5 + to_come}"'
+        yield f'<path d="{_path(curve, frame)}" {style}/>'
+        below = max(min(frame.y(curve[-1]), frame.y(0) - 16 * to_come), below + 16)
         label = f"{curve[-1]:.2f} {_short(name, 24)}"
         yield _text(frame.x(frame.pages) + 10, below + 4, label, f'fill="{colour}" font-size="14"')
 
@@ -111,7 +115,7 @@ def _round_step(most: float) -> int:
 
 def _path(curve: Curve, frame: _Frame) -> str:
     shown = [*range(1, len(curve), ceil(len(curve) / _POINTS)), len(curve)]
-    # A path of one point is not drawn, so the last comes twice.
+    # The last stroke makes a path of one point visible.
     return "M" + " ".join(f"{frame.x(n)},{frame.y(curve[n - 1])}" for n in shown) + "h.1"
 
 

@@ -99,7 +99,7 @@ async def open_trials(settings: Settings) -> AsyncIterator[Trials]:
             "Strategies are compared on an archive: give --replay FILE.warc.gz. "
             "`semcrawl crawl --warc` makes one."
         )
-    settings = settings.replace(seeds=check_seeds(settings.seeds), warc=False)
+    settings = settings.replace(seeds=check_seeds(settings.seeds), warc=False, find_services=False)
     with TemporaryDirectory(prefix="semcrawl-") as scratch:
         async with fetching(settings, Path(scratch)) as fetcher:
             topic = await brief(settings, fetcher)

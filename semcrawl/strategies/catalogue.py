@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 DEFAULT = "default"
 ENTRY_POINTS = "semcrawl.strategies"
-_PART_KEYS = frozenset(["base", "fields", "classifier", "propagation"])
+_PART_KEYS = frozenset(["base", "fields", "scorer", "classifier", "propagation", "gates"])
 
 Tables = Mapping[str, Mapping[str, Any]]
 

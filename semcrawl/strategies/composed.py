@@ -8,6 +8,7 @@ from typing import Any
 
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
+from semcrawl.errors import InputError
 from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
 from semcrawl.strategies.parts.classifiers.experience import Experience, Sample
 from semcrawl.strategies.parts.fields import FIELDS, Reading, Score
@@ -40,7 +41,7 @@ class Parts(Part):
     Until the classifier has something to go by, c is 0.
     """
 
-    kept = ("scorer", "weights", "experience", "propagation", "gates", "lessons")
+    kept = ("names", "scorer", "weights", "experience", "propagation", "gates", "lessons")
 
     fields: Sequence[str]
     scorer: Scorer
@@ -51,6 +52,8 @@ class Parts(Part):
     propagation_name: str
     propagation_share: float
     gates: list[Gate]
+    names: list[str]
+    """Of the fields and the parts, which saved state and notes make no sense without."""
     lessons: Schedule = field(default_factory=_lessons)
 
 
@@ -128,6 +131,8 @@ class Composed(Strategy):
         return self.parts.save()
 
     def restore(self, saved: Any, crawl: CrawlView) -> None:
+        if saved and saved.get("names") != self.parts.names:
+            raise InputError("A crawl's strategy can get new parameters, but not new parts.")
         self.parts.load(saved or {})
         self.parts.propagation.rebuild(crawl)
 

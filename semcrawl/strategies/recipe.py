@@ -68,7 +68,9 @@ def compose(
         fields=list(fields),
         scorer=table.make(scorer, likeness=likeness),
         weights=table.make(weights, fields=fields),
-        experience=classifier and table.make(Experience, classifier=table.make(classifier)),
+        experience=table.make(Experience, classifier=table.make(classifier))
+        if classifier
+        else None,
         classifier_share=table.value("classifier_share", Share, 1.0) if classifier else 0.0,
         propagation=table.make(PROPAGATIONS[spreads]),
         propagation_name=spreads,
@@ -76,6 +78,7 @@ def compose(
         if spreads == "none"
         else table.value("propagation_share", Share, 0.5 if fields or classifier else 1.0),
         gates=[table.make(GATES[gate]) for gate in table.choices("gates", GATES)],
+        names=table.chosen,
     )
     table.refuse_the_rest()
     return Composed(topic, parts)
@@ -96,6 +99,7 @@ class _Table:
         self._given = {key.replace("-", "_"): value for key, value in given.items()}
         self._values = {**published, **self._given}
         self._asked: set[str] = set()
+        self.chosen: list[str] = []
 
     def value(self, key: str, kind: Any, default: Any) -> Any:
         self._asked.add(key)
@@ -150,4 +154,5 @@ class _Table:
     def _among(self, key: str, name: str, options: Iterable[str]) -> str:
         if (spelled := name.strip().lower().replace("_", "-")) not in options:
             raise self.fault(f"{key} can't be {name!r}", name, options)
+        self.chosen.append(spelled)
         return spelled

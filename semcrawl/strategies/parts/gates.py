@@ -75,7 +75,7 @@ class CutOff(Gate):
             del self.tallies[next(iter(self.tallies))]
         if was[0] != self._is_barren(place) or (page.analysis.relevant and not self.has_better):
             self.has_better = any(self._yields(*tally) for tally in self.tallies.values())
-        self.stirred |= self.has_better and was != (self._is_barren(place), True)
+        self.stirred |= self.has_better and (self._is_barren(place) or not was[1])
 
     def refusal(self, url: str, notes: Mapping[str, Any]) -> str | None:
         is_closed = self.has_better and self._is_barren(self.place(url))

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from semcrawl.strategies.parts.graph import bhits_weights, hits, pagerank
-from tests.support.strategies import Walk
+from tests.support.strategies import DOG, Walk, toy
 
 TRIANGLE = np.array([0, 0, 1, 2]), np.array([1, 2, 2, 0])
 
@@ -65,8 +65,8 @@ def test_a_school_dies_out_after_three_irrelevant_pages_until_food_is_found(name
 
 
 def test_shark_on_a_parent_of_six_tenths_and_an_anchor_of_a_half():
-    topic = Walk("shark").strategy.topic
-    topic.weights[3] = 0.5
+    topic = toy(DOG)
+    topic.weights[DOG] = 0.5
     walk = Walk("shark", topic, scorer="judge")
     walk.visit("a", links={"b": "dog"}, relevance=0.6)
     assert walk.priority("b") == approx(0.45)

@@ -92,6 +92,14 @@ def test_training_tells_from_the_first_page_and_outlasts_a_resume(name, settings
     assert order(trained) != order(crawled(name))[:8]
 
 
+def test_a_resume_takes_new_parameters_but_not_new_parts(settings, out):
+    crawl = semcrawl.crawl(out=out, strategy="shark", max_pages=2, **settings)
+    with pytest.raises(semcrawl.InputError, match="not new parts"):
+        crawl.resume(max_pages=4, strategies={"shark": {"scorer": "dsr"}})
+    crawl.resume(max_pages=4, strategies={"shark": {"decay": 0.9}})
+    assert len(order(crawl)) == 4
+
+
 def test_training_a_strategy_that_learns_nothing_is_pointed_out(settings, crawled, out, caplog):
     earlier = str(crawled("breadth-first").folder)
     with caplog.at_level(logging.WARNING):

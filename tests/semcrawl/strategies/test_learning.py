@@ -172,8 +172,8 @@ def test_an_agent_that_finds_nothing_starves_after_twenty_steps():
 
 def test_an_agents_network_learns_what_its_picks_were_worth():
     outputs = []
-    for relevance in (0, 0.04):
-        wander(walk := Walk("infospiders", agents=1), relevance * 10, 2)
+    for relevance in (0, 0.4):
+        wander(walk := Walk("infospiders", agents=1), relevance, 2)
         [agent] = walk.strategy.parts.propagation.population.values()
         outputs.append(agent.network.predict(np.zeros((1, 1)))[0])
     assert outputs[0] < 1 / (1 + np.e) < outputs[1]

@@ -10,7 +10,7 @@ from semcrawl.strategies.parts.fields import Reading
 from semcrawl.strategies.parts.scorers import edit_similarity
 from semcrawl.strategies.parts.weights import Cmcoa, LeastSquares
 from tests.support.annotation import concept, topic_of
-from tests.support.strategies import ANIMAL, CAT, DOG, Walk, analysed, markup, toy
+from tests.support.strategies import ANIMAL, CAT, DOG, TREE, Walk, analysed, markup, toy
 
 FOUR = dict.fromkeys(["page", "anchor", "title", "paragraph"], 1)
 
@@ -94,7 +94,7 @@ def test_four_field_learns_that_only_anchors_tell():
 def test_concept_graph_ranks_a_link_by_the_layer_of_its_concepts():
     """Pages ab, abc, ac and c, for the topic ab: intents ab, ac and c lie in layers 0, 3 and 5."""
     walk = Walk("concept-graph", toy(DOG, CAT))
-    walk.strategy.topic.weights[6] = 0.5
+    walk.strategy.topic.weights[TREE] = 0.5
     for n, text in enumerate(["dog, cat", "dog, cat, tree", "dog, tree", "tree"] * 2):
         walk.visit(f"p{n}", text, relevance=1)
     walk.visit("other", "ferry")
