@@ -80,6 +80,14 @@ class Duplicates:
             for key in _SKETCH.unpack(entry[1])[:2]:
                 self._near.setdefault(key, entry)
 
+    def forget(self, url: str, content_hash: str, simhash: str | None) -> None:
+        """Undo `add`, for a page that no longer has this text to show."""
+        if self._exact.get(hash(content_hash)) == url:
+            del self._exact[hash(content_hash)]
+        for key in _SKETCH.unpack(bytes.fromhex(simhash))[:2] if simhash else ():
+            if (seen := self._near.get(key)) and seen[0] == url:
+                del self._near[key]
+
 
 def _shingles(data: bytes) -> NDArray[np.uint64]:
     """The sorted, distinct hashes of each three words in a row.

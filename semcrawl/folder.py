@@ -90,7 +90,7 @@ class CrawlFolder:
 
     def is_running(self) -> bool:
         try:
-            with locked(self.path, wait=0):
+            with locked(self.path, wait=0.1):  # Another `status` may be looking too.
                 return False
         except _Busy:
             return True

@@ -7,6 +7,8 @@ from graphstore.protocol import Store
 from semcrawl.folder import CrawlFolder
 
 HOST_CAP = "host's page limit"
+LISTING = "sitemap or feed"
+NOINDEX = "noindex"
 SCRIPT_ONLY = "script-only page"
 
 

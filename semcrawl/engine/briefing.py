@@ -3,15 +3,18 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from semcrawl.errors import InputError
 from semcrawl.fetch.model import Fetched, Fetcher
+from semcrawl.scope import Scope
 from semcrawl.settings import Settings
 from semcrawl.sources import as_example, read_examples
 from semcrawl.topic.build import build_topic, needs_context
 from semcrawl.topic.model import Topic
 
 _SEEDS_FOR_CONTEXT = 3
+_HOPS_FOR_CONTEXT = 3
 
 
 class Prefetching:
@@ -22,13 +25,15 @@ class Prefetching:
         self._early: dict[str, Fetched] = {}
 
     async def prefetch(self, url: str) -> Fetched:
-        self._early[url] = await self._fetcher.fetch(url)
-        return self._early[url]
+        fetched = await self.fetch(url)
+        if fetched.outcome != "deferred":
+            self._early[url] = replace(fetched, wait=0.0)  # The fetcher knows what is left of it.
+        return fetched
 
     async def fetch(
         self, url: str, *, headers: Mapping[str, str] | None = None, any_type: bool = False
     ) -> Fetched:
-        early = self._early.pop(url, None)
+        early = None if any_type else self._early.pop(url, None)
         return early or await self._fetcher.fetch(url, headers=headers, any_type=any_type)
 
     async def close(self) -> None:
@@ -42,9 +47,12 @@ async def brief(settings: Settings, fetcher: Prefetching) -> Topic:
 
 
 async def _seed_text(settings: Settings, fetcher: Prefetching) -> str:
-    texts = []
+    texts, scope = [], Scope(settings)
     for seed in settings.seeds[: min(_SEEDS_FOR_CONTEXT, settings.max_pages or _SEEDS_FOR_CONTEXT)]:
         fetched = await fetcher.prefetch(seed)
+        for _ in range(_HOPS_FOR_CONTEXT):
+            if fetched.location and not scope.refusal(fetched.location, 0):
+                fetched = await fetcher.prefetch(fetched.location)
         if fetched.outcome == "ok":
             with suppress(InputError):  # The crawl itself will say what is wrong with it.
                 page = as_example(fetched, seed)

@@ -62,6 +62,13 @@ class Frontier:
         self._errands.setdefault(job.entry.host, deque()).append(job)
         self._offer(job.entry.host)
 
+    def drop_errands(self) -> None:
+        """Forget the errands that have not begun."""
+        hosts, self._errands = self._errands, {}
+        self._turns.clear()
+        for host in hosts:
+            self._offer(host)
+
     def take(self, slots: int, budget: int) -> list[Job]:
         """Up to `slots` jobs, of which at most `budget` are pages that cost a request."""
         now = self._clock()

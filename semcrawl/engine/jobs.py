@@ -32,6 +32,12 @@ class Visit:
     fetched: Fetched
     analysis: Analysis | None = None
 
+    @property
+    def listing(self) -> Analysis | None:
+        """The analysis, if it is that of a sitemap or a feed."""
+        is_listing = self.analysis and self.analysis.document.kind in ("sitemap", "feed")
+        return self.analysis if is_listing else None
+
 
 class Visitor(Protocol):
     """Fetches and analyses, here or on other machines. A bad page is an outcome, not an error."""

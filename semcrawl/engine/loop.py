@@ -1,7 +1,6 @@
 """The engine. It only coordinates: the frontier chooses, a visitor works, the recorder commits."""
 
 import asyncio
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -134,4 +133,4 @@ class Engine:
         return _Round(jobs, refused, finished, None if alarm is None else min(alarm, _TICK))
 
     def _budget(self) -> int:
-        return max(self._recorder.budget(sys.maxsize) - self._promised, 0)
+        return max(self._recorder.budget() - self._promised, 0)

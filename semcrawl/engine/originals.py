@@ -12,7 +12,7 @@ class Originals:
 
     def __init__(self) -> None:
         self._by_text = Duplicates()
-        self._stand_ins: defaultdict[str, list[str]] = defaultdict(list)
+        self._stand_ins: defaultdict[str, dict[str, Content]] = defaultdict(dict)
         """Pages that are kept only until their canonical URL has been fetched, by that URL."""
 
     def original(self, url: str, content: Content, fetched: bool) -> str | None:
@@ -26,11 +26,22 @@ class Originals:
 
     def add(self, url: str, content: Content) -> list[str]:
         """Note an original, and give the pages that stood in for it."""
+        stand_ins = self._stand_ins.pop(url, {})
+        for stand_in, its_content in stand_ins.items():
+            self.forget(stand_in, its_content)
         if content.content_hash:
             self._by_text.add(url, content.content_hash, content.simhash)
         if canonical := canonical_of(url, content):
-            self._stand_ins[canonical].append(url)
-        return self._stand_ins.pop(url, [])
+            marks = Content(content_hash=content.content_hash, simhash=content.simhash)
+            self._stand_ins[canonical][url] = marks
+        return list(stand_ins)
+
+    def forget(self, url: str, content: Content) -> None:
+        """Undo `add`, so that the text's next URL is not taken for a copy of this one."""
+        if content.content_hash:
+            self._by_text.forget(url, content.content_hash, content.simhash)
+        if (canonical := canonical_of(url, content)) in self._stand_ins:
+            self._stand_ins[canonical].pop(url, None)
 
 
 def canonical_of(url: str, content: Content) -> str | None:

@@ -1,5 +1,6 @@
 """Turns the visits of a round into one commit."""
 
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ from semcrawl.engine.sitemaps import Sitemaps
 from semcrawl.lattice import LatticeKeeper
 from semcrawl.scope import Scope
 from semcrawl.settings import Settings
-from semcrawl.status import HOST_CAP, SCRIPT_ONLY, Progress
+from semcrawl.status import HOST_CAP, LISTING, NOINDEX, SCRIPT_ONLY, Progress
 from semcrawl.strategies.base import Strategy
 from semcrawl.traps import Traps
 
@@ -26,6 +27,8 @@ _SAVE_EVERY = 5.0
 """Seconds between saves of what the strategy has learned, which is all that a kill can lose."""
 _LOOK_EVERY = 0.2
 """Seconds between looks for `steer`'s changes."""
+_TEXTLESS = (NOINDEX, SCRIPT_ONLY)
+"""A page with such a remark has no text to offer in another's place, so it is no original."""
 
 
 class Recorder:
@@ -44,7 +47,10 @@ class Recorder:
         self._originals = Originals()
         self._traps = Traps(settings.max_variants)
         self._lattice = LatticeKeeper(strategy.topic)
+        self._lattice_is_stale = False
         self._host_pages: Counter[str] = Counter()
+        self._admitted: set[str] = set()
+        """The pages under way, which count in `_host_pages` unless they go unrequested."""
         self._relevant = 0
         self._queued = store.counts().states.get("queued", 0)
         self._steered = store.memo("steered")
@@ -53,9 +59,9 @@ class Recorder:
             self._remember(page)
             self._host_pages[page.entry.host] += not page.entry.via
 
-    def budget(self, unlimited: int) -> int:
+    def budget(self) -> int:
         """How many more pages may be requested."""
-        return (self._settings.max_pages or unlimited) - self._tally.requests
+        return (self._settings.max_pages or sys.maxsize) - self._tally.requests
 
     def progress(self) -> Progress:
         return Progress(self._tally.requests, self._relevant, self._queued)
@@ -65,18 +71,45 @@ class Recorder:
         if not job.costs:
             return None
         entry, cap = job.entry, self._settings.max_host_pages
+        if self._sitemaps.was_read(entry.url):
+            return LISTING
         if cap and self._host_pages[entry.host] >= cap:
             return HOST_CAP
         reason = self._scope.refusal(entry.url, entry.depth) if entry.depth else None
         reason = reason or (None if entry.pinned else self._traps.refusal(entry.url))
-        self._host_pages[entry.host] += not reason
+        if not reason:
+            self._admitted.add(entry.url)
+            self._host_pages[entry.host] += 1
         return reason
 
     def record(self, visits: Sequence[Visit]) -> None:
         """Commit these visits, with their links, mentions and the new priorities, together."""
         self._notice_steering()
-        if not visits:
-            return
+        if visits:
+            self._record_all(visits)
+        if not self._wants_errands():
+            self._frontier.drop_errands()
+
+    def finish(self, visits: Sequence[Visit], why: str) -> None:
+        """Commit the last visits, and leave the store ready for queries and for a resume."""
+        self.record(visits)
+        if self._lattice_is_stale:
+            self._lattice = LatticeKeeper(self._strategy.topic)
+            for page in self._store.pages(["fetched"], text=False):
+                if page.content.relevant:
+                    self._lattice.add(page.entry.url, page.mentions)
+        self._store.put_lattice(self._lattice.build())
+        ledger = Ledger(self._tally, {})
+        self._save_strategy(ledger)
+        ledger.batch.memos["stopped"] = why
+        self._commit(ledger)
+        self._store.release()
+
+    def _wants_errands(self) -> bool:
+        """Once no page may be requested, unread sitemaps are left for a resume."""
+        return self.budget() > 0
+
+    def _record_all(self, visits: Sequence[Visit]) -> None:
         urls = {url for visit in visits for url in _urls_of(visit)}
         ledger = Ledger(self._tally, self._store.entries(urls))
         for visit in visits:
@@ -91,22 +124,15 @@ class Recorder:
             links.apply_verdicts(ledger, verdicts)
             self._commit(ledger)
 
-    def finish(self, visits: Sequence[Visit], why: str) -> None:
-        """Commit the last visits, and leave the store ready for queries and for a resume."""
-        self.record(visits)
-        self._store.put_lattice(self._lattice.build())
-        ledger = Ledger(self._tally, {})
-        self._save_strategy(ledger)
-        ledger.batch.memos["stopped"] = why
-        self._commit(ledger)
-        self._store.release()
-
     def _record(self, ledger: Ledger, visit: Visit) -> None:
         job, fetched = visit.job, visit.fetched
         requested = fetched.requested and fetched.outcome != "deferred"
-        if job.costs:
+        if visit.listing and job.entry.depth == 0:
+            requested = False  # A sitemap is free, also as a seed.
+        if job.costs and job.entry.url in self._admitted:
+            self._admitted.remove(job.entry.url)
             self._tally.requests += requested
-            self._host_pages[job.entry.host] -= not requested and fetched.reason != HOST_CAP
+            self._host_pages[job.entry.host] -= not requested
         if fetched.outcome == "deferred":
             self._put_back(job)
         elif job.kind == "source":
@@ -125,13 +151,17 @@ class Recorder:
             self._frontier.add_errand(job)
 
     def _record_source(self, ledger: Ledger, visit: Visit) -> None:
-        source, analysis = visit.job.entry, visit.analysis
+        source = visit.job.entry
         self._sitemaps.done(source)
         if visit.fetched.location:
             self._sitemaps.offer([visit.fetched.location], source.depth)
-        elif analysis and analysis.document.kind in ("sitemap", "feed"):
-            links.follow_links(ledger, self._scope, self._strategy, analysis, source)
-            self._sitemaps.offer(analysis.document.sources, source.depth)
+        elif listing := visit.listing:
+            self._read_listing(ledger, source, listing)
+
+    def _read_listing(self, ledger: Ledger, source: Entry, listing: Analysis) -> None:
+        self._sitemaps.note_read(source.url)
+        links.follow_links(ledger, self._scope, self._strategy, listing, source)
+        self._sitemaps.offer(listing.document.sources, source.depth)
 
     def _record_page(self, ledger: Ledger, visit: Visit, before: Content) -> Page:
         """Write a visited page over `before`, which is what was known of it."""
@@ -139,6 +169,9 @@ class Recorder:
         content = _content(visit, before)
         if location := _location(visit):
             page = self._redirect(ledger, Page(entry, content), location)
+        elif listing := visit.listing:
+            self._read_listing(ledger, entry, listing)
+            page = Page(replace(entry, state="skipped", reason=LISTING), content)
         elif analysis:
             page = self._readable(ledger, Page(entry, content), analysis)
         else:
@@ -179,16 +212,19 @@ class Recorder:
         claimed = links.reach(ledger, self._scope, canonical, entry) if canonical else None
         if claimed and not ledger.get(claimed.url):
             ledger.put(claimed)
-        is_fetched = claimed is not None and claimed.state == "fetched"
+        is_fetched = claimed is not None and _is_original(claimed)
         if original := self._originals.original(entry.url, content, is_fetched):
             return _as_duplicate(page, original)
         entry = replace(entry, state="fetched", reason=_remark(analysis))
         return Page(entry, content, analysis.mentions)
 
+    def _current(self, ledger: Ledger, url: str) -> Page | None:
+        return ledger.batch.pages.get(url) or self._store.page(url)
+
     def _demote(self, ledger: Ledger, url: str, original: str) -> None:
-        page = ledger.batch.pages.get(url) or self._store.page(url)
+        page = self._current(ledger, url)
         if page and page.entry.state == "fetched":
-            self._relevant -= bool(page.content.relevant)
+            self._forget(page)
             ledger.put_page(_as_duplicate(page, original))
 
     def _remember(self, page: Page) -> list[str]:
@@ -200,7 +236,14 @@ class Recorder:
         if relevant:
             self._relevant += 1
             self._lattice.add(url, page.mentions)
-        return self._originals.add(url, page.content)
+        return self._originals.add(url, page.content) if _is_original(page.entry) else []
+
+    def _forget(self, page: Page) -> None:
+        """Take a page out of memory, as it is about to be replaced."""
+        self._originals.forget(page.entry.url, page.content)
+        if page.content.relevant:
+            self._relevant -= 1
+            self._lattice_is_stale = True
 
     def _save_strategy(self, ledger: Ledger) -> None:
         ledger.batch.memos["strategy"] = self._strategy.save()
@@ -250,7 +293,7 @@ def _content(visit: Visit, before: Content) -> Content:
         fetched_at=fetched.fetched_at,
         relevant=False if fetched.requested else None,
     )
-    if analysis is None or _location(visit):
+    if analysis is None or visit.listing or _location(visit):
         return content
     document = analysis.document
     unchanged = analysis.content_hash == before.content_hash
@@ -275,7 +318,11 @@ def _remark(analysis: Analysis) -> str | None:
     document = analysis.document
     if document.script_only:
         return SCRIPT_ONLY
-    return "noindex" if document.noindex else document.reason
+    return NOINDEX if document.noindex else document.reason
+
+
+def _is_original(entry: Entry) -> bool:
+    return entry.state == "fetched" and entry.reason not in _TEXTLESS
 
 
 def _as_duplicate(page: Page, original: str) -> Page:

@@ -11,19 +11,18 @@ from semcrawl.engine.ledger import Ledger
 from semcrawl.engine.recorder import Recorder
 from semcrawl.engine.runs import OnProgress, Run, reopened
 from semcrawl.folder import CrawlFolder
-from semcrawl.lattice import LatticeKeeper
 from semcrawl.status import Change
 
 _GONE = "gone"
+_FOR_NOW = (302, 303, 307)
 
 
 async def refresh(
     folder: CrawlFolder, max_new: int, changes: Mapping[str, Any], on_progress: OnProgress
 ) -> list[Change]:
     async with reopened(folder, {"max_time": None, **changes}) as run:
-        stopped = run.store.memo("stopped")
         frontier = Frontier(run.store, run.settings)
-        refresher = _Refresher(run, frontier, max_new, stopped)
+        refresher = _Refresher(run, frontier, max_new)
         await run.crawl(frontier, refresher, on_progress)
         return refresher.changes
 
@@ -31,12 +30,13 @@ async def refresh(
 class _Refresher(Recorder):
     """Has every page revisited, and of the frontier only the URLs that this turns up."""
 
-    def __init__(self, run: Run, frontier: Frontier, max_new: int, stopped: str) -> None:
+    def __init__(self, run: Run, frontier: Frontier, max_new: int) -> None:
         super().__init__(run.settings, run.store, frontier, run.strategy)
         self.changes: list[Change] = []
         self._max_new = max_new
-        self._stopped = stopped
+        self._stopped = run.store.memo("stopped")
         self._last_offered = self._tally.found
+        frontier.drop_errands()  # What a sitemap lists is new only if it has been read before.
         for page in run.store.pages(("fetched", "failed"), text=False):
             if page.entry.state == "fetched":
                 frontier.add_errand(Job(page.entry, "revisit", _conditions(page.content)))
@@ -44,31 +44,41 @@ class _Refresher(Recorder):
                 frontier.add_errand(Job(replace(page.entry, reason=None), "revisit"))
         self._sitemaps.read_again()
 
-    def budget(self, unlimited: int) -> int:
+    def budget(self) -> int:
         return 0
 
     def finish(self, visits: Sequence[Visit], why: str) -> None:
-        self.record(visits)
-        self._lattice = LatticeKeeper(self._strategy.topic)
-        for page in self._store.pages(["fetched"], text=False):
-            if page.content.relevant:
-                self._lattice.add(page.entry.url, page.mentions)
-        super().finish((), self._stopped)
+        super().finish(visits, self._stopped)
+
+    def _wants_errands(self) -> bool:
+        return True
+
+    def _put_back(self, job: Job) -> None:
+        if job.costs:
+            self._frontier.add_errand(job)
+        else:
+            super()._put_back(job)
 
     def _record(self, ledger: Ledger, visit: Visit) -> None:
         url = visit.job.entry.url
+        if visit.job.kind == "page" and (known := ledger.get(url)) and known.state != "queued":
+            return  # A new URL came twice: as a link, and as the target of a page that has moved.
         if visit.job.kind != "revisit" or visit.fetched.outcome == "deferred":
             super()._record(ledger, visit)
             if (page := ledger.batch.pages.get(url)) and page.entry.state == "fetched":
                 self._report(page, "new")
-        elif (before := self._store.page(url)) and before.entry.state != "duplicate":
+        elif (before := self._current(ledger, url)) and before.entry.state != "duplicate":
             self._revisited(ledger, visit, before)
         self._send_for_new_urls(ledger)
 
     def _revisited(self, ledger: Ledger, visit: Visit, before: Page) -> None:
         fetched = visit.fetched
-        if fetched.outcome in ("ok", "redirect"):
-            self._relevant -= bool(before.content.relevant)
+        if fetched.location and fetched.status in _FOR_NOW:
+            # A login page or a notice of downtime must not take the place of every stored page.
+            if not _is_gone(before):
+                self._report(before, "moved", f"for now, to {fetched.location}")
+        elif fetched.outcome in ("ok", "redirect"):
+            self._forget(before)
             page = self._record_page(ledger, visit, before.content)
             if page.redirects_to:
                 ledger.put_links(page.entry.url, 0.0, [])
@@ -86,7 +96,7 @@ class _Refresher(Recorder):
             self._report(before, "unchanged")
         elif fetched.status in (404, 410):
             # The text is kept: ours may be the last copy.
-            self._relevant -= bool(before.content.relevant)
+            self._forget(before)
             entry = replace(before.entry, state="failed", reason=f"{_GONE}: {fetched.reason}")
             content = replace(
                 before.content, status=fetched.status, relevant=False, changed_at=fetched.fetched_at

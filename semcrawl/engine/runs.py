@@ -1,5 +1,6 @@
 """Starts and resumes crawls: checks the input, puts the parts together and runs the engine."""
 
+import logging
 import uuid
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, closing, nullcontext
@@ -37,6 +38,8 @@ from semcrawl.strategies.catalogue import make_strategy
 from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import save_topic
 
+log = logging.getLogger(__name__)
+
 OnProgress = Callable[[Progress], None] | None
 
 _FIXED = ("seeds", "name", "store", "strategy", "train_from", "threshold", "embeddings", "model")
@@ -47,7 +50,9 @@ _SKIPPED_BY = {
     "include_url": EXCLUDED,
     "exclude_url": EXCLUDED,
     "max_host_pages": HOST_CAP,
+    "max_variants": "trap",
     "allow_private": PRIVATE,
+    "ca_bundle": "bad certificate",
     "replay": NOT_ARCHIVED,
 }
 """The skipped URLs that get another chance when a setting changes."""
@@ -64,7 +69,6 @@ class Run:
     fetcher: Fetcher
 
     async def crawl(self, frontier: Frontier, recorder: Recorder, on_progress: OnProgress) -> None:
-        self.store.commit(Batch(memos={"stopped": None}))
         visitor = self._visitor()
         try:
             await Engine(self.settings, frontier, recorder, visitor, on_progress).run()
@@ -115,6 +119,8 @@ async def resume(folder: CrawlFolder, changes: Mapping[str, Any], on_progress: O
     """Go on with a crawl, with some of its settings changed from here on."""
     before = folder.settings()
     async with reopened(folder, changes) as run:
+        if run.settings.max_time and "max_time" not in changes:
+            log.info("This run too stops after %g s. --max-time changes that.", before.max_time)
         if run.settings != before:
             run.store.put_info(folder.saved(settings=run.settings.model_dump(mode="json")).info)
         changed = (s for s in _SKIPPED_BY if getattr(before, s) != getattr(run.settings, s))
@@ -188,12 +194,15 @@ def _readmit(run: Run, reasons: set[str]) -> None:
     for page in run.store.pages(states, text=False) if states else ():
         entry = page.entry
         wanted = page.content.seq is None and (entry.reason or "").partition(":")[0] in reasons
-        if wanted and not scope.refusal(entry.url, entry.depth):
-            batch.pages[entry.url] = Page(replace(entry, state="queued", reason=None))
+        if wanted:
+            reason = scope.refusal(entry.url, entry.depth) if entry.depth or entry.via else None
+            entry = replace(entry, state="skipped" if reason else "queued", reason=reason)
+            batch.pages[entry.url] = Page(entry)
     run.store.commit(batch)
 
 
 async def _crawl(run: Run, on_progress: OnProgress) -> None:
+    run.store.commit(Batch(memos={"stopped": None}))
     frontier = Frontier(run.store, run.settings)
     await run.crawl(
         frontier, Recorder(run.settings, run.store, frontier, run.strategy), on_progress

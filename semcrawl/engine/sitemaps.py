@@ -26,20 +26,24 @@ class Sitemaps:
         self._seen: dict[str, list[str]] = {}
         self._pending: dict[str, int] = store.memo(_PENDING) or {}
         self._changed: set[str] = set()
+        self._read: set[str] = set()
         for url, depth in self._pending.items():
             self._send(url, depth)
 
     def offer(self, urls: Iterable[str], depth: int, *, from_page: bool = False) -> None:
         limit = min(self._limit, _MOST_FROM_PAGES) if from_page else self._limit
         for url in filter(self._scope.covers, urls):
-            host = host_of(url)
-            if host not in self._seen:
-                self._seen[host] = self._store.memo(f"{_PENDING} of {host}") or []
-            if len(self._seen[host]) < limit and url not in self._seen[host]:
-                self._seen[host].append(url)
+            if self._see(url, limit):
                 self._pending[url] = depth
-                self._changed.add(host)
                 self._send(url, depth)
+
+    def note_read(self, url: str) -> None:
+        """This URL has proved to be a sitemap or a feed, whether it came as one or as a link."""
+        self._see(url, self._limit)
+        self._read.add(url)
+
+    def was_read(self, url: str) -> bool:
+        return url in self._read
 
     def read_again(self) -> None:
         """Send for every source that was read before."""
@@ -58,6 +62,17 @@ class Sitemaps:
         hosts, self._changed = self._changed, set()
         seen = {f"{_PENDING} of {host}": self._seen[host] for host in hosts if host in self._seen}
         return {_PENDING: dict(self._pending), **seen} if hosts else {}
+
+    def _see(self, url: str, limit: int) -> bool:
+        """Count the URL among its host's sources. False if it is one already, or one too many."""
+        host = host_of(url)
+        if host not in self._seen:
+            self._seen[host] = self._store.memo(f"{_PENDING} of {host}") or []
+        if len(self._seen[host]) >= limit or url in self._seen[host]:
+            return False
+        self._seen[host].append(url)
+        self._changed.add(host)
+        return True
 
     def _send(self, url: str, depth: int) -> None:
         self._frontier.add_errand(Job(Entry(url, host_of(url), 0, depth=depth), "source"))

@@ -7,6 +7,7 @@ from semcrawl.engine.jobs import Job, Visit
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.fetch.model import Fetcher
 from semcrawl.fetch.open import open_fetcher
+from semcrawl.fetch.room import Room
 from semcrawl.parse.document import Unreadable
 from semcrawl.settings import Settings
 from semcrawl.sources import urls_among
@@ -24,18 +25,27 @@ class LocalVisitor:
     def __init__(self, fetcher: Fetcher, pool: AnalysisPool) -> None:
         self._fetcher = fetcher
         self._pool = pool
+        self._room = Room()
 
     async def visit(self, job: Job) -> Visit:
-        fetched = await self._fetcher.fetch(
-            job.entry.url, headers=job.headers, any_type=job.kind == "source"
-        )
         analysis = None
-        if fetched.outcome == "ok":
-            try:
-                analysis = await self._pool.analyse(fetched)
-            except Unreadable as error:
-                fetched = replace(fetched, outcome="failed", reason=str(error))
+        with self._room.stay():
+            fetched = await self._fetcher.fetch(
+                job.entry.url, headers=job.headers, any_type=_may_be_sitemap(job)
+            )
+            if fetched.outcome == "ok":
+                try:
+                    analysis = await self._pool.analyse(fetched)
+                except Unreadable as error:
+                    fetched = replace(fetched, outcome="failed", reason=str(error))
         return Visit(job, replace(fetched, body=b""), analysis)
 
     async def close(self) -> None:
         self._pool.close()
+
+
+def _may_be_sitemap(job: Job) -> bool:
+    """A gzipped sitemap comes under a type that no page has, so it must be expected."""
+    url = job.entry.url
+    is_packed = url.endswith(".gz") and (job.entry.depth == 0 or "sitemap" in url)
+    return job.kind == "source" or is_packed

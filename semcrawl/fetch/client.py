@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import httpx
 
-from semcrawl.fetch import faults
+from semcrawl.fetch import faults, room
 from semcrawl.fetch.body import CodingError, decode, says_nothing
 from semcrawl.fetch.cookies import CookieJars
 from semcrawl.fetch.guard import Guard, Origin, PrivateAddressError, trusted_origins
@@ -21,7 +21,7 @@ from semcrawl.fetch.response import (
     refuse_type,
     too_large,
 )
-from semcrawl.fetch.transport import Transports
+from semcrawl.fetch.transport import Transports, marked
 from semcrawl.settings.fetch import FetchSettings
 
 _SNIFF_AFTER = 4096
@@ -47,11 +47,11 @@ class Client:
     ) -> Fetched:
         head = response = None
         try:
-            async with asyncio.timeout(timeout):
+            async with asyncio.timeout(timeout) as deadline:
                 response = await self._send(url, headers)
                 head = self._judge(url, response)
                 if head.outcome == "ok" or any_type:
-                    return await _download(head, response, limit, any_type)
+                    return await _download(head, response, limit, any_type, deadline)
                 await _drain(response)
                 return head
         except PrivateAddressError as error:
@@ -77,7 +77,7 @@ class Client:
         # Given here, since httpx would refuse some international names that browsers accept.
         headers = {"Host": url.split("/", 3)[2], **self._identity.headers(origin)}
         headers.update((name.title(), value) for name, value in (extra or {}).items())
-        request = httpx.Request("GET", url, headers=httpx.Headers(headers, encoding="utf-8"))
+        request = httpx.Request("GET", marked(url), headers=httpx.Headers(headers, "utf-8"))
         self._cookies.attach(url, request)
         return await self._transports.send(origin, request)
 
@@ -91,7 +91,9 @@ class Client:
         return judge_head(url, response.status_code, headers, now())
 
 
-async def _download(head: Fetched, response: httpx.Response, limit: int, any_type: bool) -> Fetched:
+async def _download(
+    head: Fetched, response: httpx.Response, limit: int, any_type: bool, deadline: asyncio.Timeout
+) -> Fetched:
     """Reads no more than it takes to tell that the body is unreadable or too large."""
     unsure = False
     if not any_type:
@@ -111,7 +113,16 @@ async def _download(head: Fetched, response: httpx.Response, limit: int, any_typ
                     return refusal
         if len(raw) > limit:
             break
-    return judge_body(head, bytes(raw), limit, any_type)
+        if len(raw) > room.LARGE:
+            await room.take_place(deadline)
+    fetched = judge_body(head, bytes(raw), limit, any_type)
+    if len(fetched.body) > room.LARGE:
+        if room.must_wait():  # It came compressed, and can wait so.
+            del fetched
+            await room.take_place(deadline)
+            return judge_body(head, bytes(raw), limit, any_type)
+        await room.take_place(deadline)
+    return fetched
 
 
 async def _drain(response: httpx.Response) -> None:

@@ -174,6 +174,8 @@ def _slow_down(host: Host, fetched: Fetched, tries: int) -> None:
     elif host.failures >= hosts.MAX_FAILURES:
         host.give_up(f"{fetched.reason}, after {host.failures} failures in a row", asked)
     else:
+        if asked > max(_NOTABLE_DELAY, host.wait + 1):
+            log.info("%s asks for a pause of %g s", host_of(fetched.url), asked)
         host.rest(asked)
         # A kept-alive connection that the server has just closed is no sign of load.
         if fetched.kind != faults.LOST or max(tries, host.failures) > 1:

@@ -23,6 +23,7 @@ from semcrawl.settings.fetch import FetchSettings
 _KEEP_ALIVE = 10.0
 _LOOKUPS_AT_ONCE = 64
 _OPEN_FILES = 8192
+_EMPTY_QUERY = "empty-query"
 
 
 class GuardedResolver(AbstractResolver):
@@ -113,7 +114,7 @@ class Transports:
             max_line_size=MAX_HEAD,
             max_field_size=MAX_HEAD,
             max_headers=2000,
-            middlewares=(_capitalise,),
+            middlewares=(_as_written,),
         )
         # aiohttp has no public switch for either. Its own retry would not wait the host's delay.
         loop = asyncio.get_running_loop()
@@ -122,10 +123,17 @@ class Transports:
         return session
 
 
-async def _capitalise(
+def marked(url: str) -> str:
+    """aiohttp would ask for `/path?` as `/path`. A fragment, which is never sent, tells of it."""
+    return f"{url}#{_EMPTY_QUERY}" if url.find("?") == len(url) - 1 else url
+
+
+async def _as_written(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """httpx hands over header names in lower case, which some old servers don't recognise."""
+    if request.original_url.raw_fragment == _EMPTY_QUERY:
+        request.url = request.url.with_path(f"{request.url.raw_path}?", encoded=True)
+    # httpx hands over header names in lower case, which some old servers don't recognise.
     fields = [(name.title(), value) for name, value in request.headers.items()]
     request.headers.clear()
     request.headers.extend(fields)

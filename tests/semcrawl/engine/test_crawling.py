@@ -153,3 +153,26 @@ def test_resume_tries_a_host_again_that_was_unavailable(crawl, serve, out):
         crawl(site.url())
     del site.routes["/robots.txt"]
     assert Crawl(out).resume().fetched == 1
+
+
+def test_refused_urls_neither_use_up_nor_add_to_a_hosts_cap(crawl, serve):
+    refused = ["/secret", *(f"/{word}" * 5 for word in "abc")]
+    robots = Reply("User-agent: *\nDisallow: /secret", type="text/plain")
+    links = [*refused, *(f"/{n}" for n in range(9))]
+    site = serve({"/robots.txt": robots, "/": html("Home", "", links), "*": html("Page")})
+    crawl(site.url(), max_host_pages=3, strategy="breadth-first")
+    assert site.paths == ["/", "/0", "/1"]
+
+
+def test_limits_can_be_widened_one_after_the_other(crawl, serve):
+    site = serve({"/": html("Home", "", ["/owl"]), "/owl": html("Owl", OWL)})
+    done = crawl(site.url(), exclude_url="owl", max_depth=0)
+    assert done.resume(exclude_url=()).reasons["skipped"] == {"too deep": 1}
+    assert done.resume(max_depth=1).fetched == 2
+
+
+def test_urls_are_requested_as_they_are_spelt(crawl, serve):
+    links = ["/a?", "/a", "/%7Eb/%2f?c=%41+|&&", "/d??", "/e%zz[1]"]
+    site = serve({"/": html("Home", "", links), "*": html("Page")})
+    crawl(site.url(), strategy="breadth-first")
+    assert site.paths == ["/", *links]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.crawls import CURLEW, OWL, stored_pages
-from tests.support.web import html
+from tests.support.web import Reply, html
 
 
 def canonical(href, page):
@@ -38,3 +38,19 @@ def test_a_page_is_kept_if_its_canonical_url_is_dead_or_the_home_page(crawl, ser
         "/curlew": canonical("/dead", html("Curlew", CURLEW)),
     }
     assert crawl(serve(routes).url()).status().relevant == 2
+
+
+def test_a_page_that_gave_way_to_its_canonical_url_is_nobody_s_original(crawl, serve, out):
+    page = html("Owl", OWL)
+    site = serve({"/print": canonical("/owl", page), "/owl": page, "/copy": page})
+    done = crawl(*map(site.url, ["/print", "/owl", "/copy"]))
+    assert stored_pages(out, site)["/copy"].duplicate_of == site.url("/owl")
+    extents = done.query("MATCH (:FormalConcept)-[:HAS_EXTENT]->(p:Page) RETURN p.url AS url")
+    assert {row["url"] for row in extents} == {site.url("/owl")}
+
+
+def test_a_text_is_kept_though_a_noindex_copy_of_it_came_first(crawl, serve, out):
+    hidden = Reply(html("Owl", OWL), headers={"X-Robots-Tag": "noindex"})
+    site = serve({"/print": hidden, "/owl": html("Owl", OWL)})
+    crawl(site.url("/print"), site.url("/owl"))
+    assert OWL in stored_pages(out, site)["/owl"].content.text

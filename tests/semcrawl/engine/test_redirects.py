@@ -64,3 +64,11 @@ def test_an_instant_refresh_is_a_redirect(crawl, serve, out):
     crawl((site := serve({"/": moved, "/owl": html("Owl", OWL)})).url(), max_pages=1)
     pages = stored_pages(out, site)
     assert (pages["/"].redirects_to, pages["/owl"].entry.state) == (site.url("/owl"), "fetched")
+
+
+def test_a_seed_that_redirects_settles_a_word_s_sense_and_is_requested_once(crawl, serve):
+    text = "A hoist on the building site: the machine lifts heavy loads with its boom and tackle."
+    site = serve({"/": redirect("/home"), "/home": html("Cranes", text)})
+    done = crawl(site.url(), ontology=(), topic="crane")
+    assert site.paths == ["/", "/home"]
+    assert done.query("MATCH (c:Concept {label: 'derrick'}) WHERE c.weight > 0 RETURN c.iri")

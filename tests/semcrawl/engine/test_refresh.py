@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.crawls import CURLEW, OWL, TRAINS, start_command, stored_pages, wait_until
 from tests.support.web import Reply, html, redirect
 
@@ -18,7 +20,7 @@ def test_refresh_tells_what_is_new_changed_and_gone(crawl, serve, out, store_uri
         "/edited": html("Trains", TRAINS, ["/new"]),
         "/new": html("New", CURLEW),
         "/gone": Reply("", 410),
-        "/moved": redirect("/same"),
+        "/moved": redirect("/same", 301),
         "/broken": Reply("", 403),
     }
     changes = {change.url.removeprefix(site.origin): change.change for change in done.refresh()}
@@ -57,3 +59,33 @@ def test_a_repeated_refresh_waits_until_it_is_due(crawl, serve, out):
     process.terminate()
     process.communicate()
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize("old", [redirect("/new", 301), Reply("", 404)])
+def test_a_text_at_a_new_address_is_no_duplicate_of_its_old_self(crawl, serve, out, old):
+    site = serve({"/": html("Home", "", ["/old"]), "/old": html("Owl", OWL)})
+    done = crawl(site.url())
+    site.routes |= {"/": html("Home", "", ["/new"]), "/old": old, "/new": html("Owl", OWL)}
+    new = [change.url for change in done.refresh() if change.change == "new"]
+    assert new == [site.url("/new")]
+    assert OWL in stored_pages(out, site)["/new"].content.text
+    extents = done.query("MATCH (:FormalConcept)-[:HAS_EXTENT]->(p:Page) RETURN p.url AS url")
+    assert {row["url"] for row in extents} == {site.url("/new")}
+
+
+def test_a_passing_redirect_to_a_login_page_loses_no_stored_page(crawl, serve, out):
+    site = serve({"/": html("Owl", OWL), "/login": html("Log in")})
+    done = crawl(site.url())
+    before = stored_pages(out)
+    site.routes["/"] = redirect("/login", 302)
+    [change] = done.refresh()
+    assert (change.change, change.detail) == ("moved", f"for now, to {site.url('/login')}")
+    assert stored_pages(out) == before
+
+
+def test_a_new_url_whose_host_asks_for_a_pause_is_still_fetched(crawl, serve, monkeypatch):
+    monkeypatch.setattr("semcrawl.fetch.hosts.SHORT_REST", 0.1)
+    done = crawl((site := serve({"/": html("Home")})).url())
+    replies = iter([Reply("", 429, {"Retry-After": "1"}), html("Owl", OWL)])
+    site.routes |= {"/": html("Home", "", ["/new"]), "/new": lambda handler: next(replies)}
+    assert [change.title for change in done.refresh() if change.change == "new"] == ["Owl"]

@@ -1,5 +1,7 @@
 import gzip
 
+import pytest
+
 from tests.support.crawls import CURLEW, TRAINS, stored_pages
 from tests.support.web import Reply, html
 
@@ -50,3 +52,31 @@ def test_a_feed_gives_links_scored_by_their_titles(crawl, serve):
     }
     crawl((site := serve(routes)).url(), max_pages=2)
     assert site.paths == ["/", "/feed", "/1"]
+
+
+@pytest.mark.parametrize("seed", ["/index.xml", "/a.gz"])
+def test_a_sitemap_given_as_a_seed_is_read_once_and_is_free(crawl, serve, out, seed):
+    status = crawl((site := mapped_site(serve)).url(seed), max_pages=3).status()
+    assert (status.requests, status.fetched + status.duplicate) == (3, 3)
+    assert len(site.paths) == len(set(site.paths))
+    assert stored_pages(out, site)[seed].entry.reason == "sitemap or feed"
+
+
+@pytest.mark.parametrize("head", ["", '<link rel=alternate type=application/rss+xml href="/feed">'])
+def test_a_feed_that_is_linked_like_a_page_is_read_once_and_is_no_page(crawl, serve, head):
+    feed = "<rss><channel><item><title>Curlews</title><link>/1</link></item></channel></rss>"
+    routes = {
+        "/": f'{head}<p>News <a href="/feed">RSS</a></p>',
+        "/feed": Reply(feed, type="application/rss+xml"),
+        "/1": html("Curlew", CURLEW),
+    }
+    status = crawl((site := serve(routes)).url()).status()
+    assert site.paths == ["/", "/feed", "/1"]
+    assert (status.fetched, status.reasons["skipped"]) == (2, {"sitemap or feed": 1})
+
+
+def test_at_the_page_limit_unread_sitemaps_wait_for_a_resume(crawl, serve):
+    done = crawl((site := mapped_site(serve)).url(), max_pages=1)
+    assert done.refresh()[0].change == "unchanged"
+    assert site.paths == ["/", "/"]
+    assert done.resume(max_pages=9).requests == 4

@@ -1,0 +1,44 @@
+import asyncio
+import gzip
+
+import pytest
+
+from graphstore.model import Entry
+from semcrawl.engine.jobs import Job
+from semcrawl.engine.visitor import LocalVisitor, fetcher_for
+from semcrawl.fetch import room
+from semcrawl.settings import Settings
+from tests.support.web import Reply
+
+BODY = b"<p>curlew</p>" * 1000
+
+
+class SlowPool:
+    def __init__(self):
+        self.held = self.most = 0
+
+    async def analyse(self, fetched):
+        assert fetched.body == BODY
+        self.held += 1
+        self.most = max(self.most, self.held)
+        await asyncio.sleep(0.4)
+        self.held -= 1
+
+
+@pytest.mark.parametrize(
+    "reply", [Reply(BODY), Reply(gzip.compress(BODY), headers={"Content-Encoding": "gzip"})]
+)
+def test_large_bodies_wait_for_a_place_without_running_out_of_time(serve, monkeypatch, reply):
+    monkeypatch.setattr(room, "LARGE", 1000)
+    monkeypatch.setattr(room, "PLACES", 2)
+    site, pool = serve({"*": reply, "/robots.txt": Reply("", 404)}), SlowPool()
+    settings = Settings(seeds=[site.url()], delay=0, per_host=14, timeout=2, retries=0)
+
+    async def visit_all():
+        visitor = LocalVisitor(fetcher := fetcher_for(settings, None), pool)
+        jobs = [Job(Entry(site.url(f"/{n}"), site.host, n)) for n in range(14)]
+        visits = await asyncio.gather(*map(visitor.visit, jobs))
+        await fetcher.close()
+        return {visit.fetched.outcome for visit in visits}
+
+    assert (asyncio.run(visit_all()), pool.most) == ({"ok"}, 2)
