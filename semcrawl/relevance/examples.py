@@ -41,8 +41,8 @@ class ExampleProfile:
 
     def measure_links(self, page: Reading, cues: Sequence[Cue]) -> dict[str, Floats]:
         return {
-            "label": np.array([self._share(self._labels, cue.terms) for cue in cues]),
-            "vocabulary": np.array([self._share(self._counts, cue.terms) for cue in cues]),
+            "label": np.array([self._labelling(cue.terms) for cue in cues]),
+            "vocabulary": np.sqrt([self._wording(cue.terms) for cue in cues]),
         }
 
     def plainness(self, page: Reading, nearness: float | None) -> float:
@@ -52,10 +52,15 @@ class ExampleProfile:
     def _likeness(self, page: Reading) -> float:
         return self._overlap(_bag(page.document.title, page.text)) / self._typical
 
-    def _share(self, counts: Counter[str], words: Sequence[str]) -> float:
-        """The greatest share of the examples that has one of these words."""
-        most = max((counts[word] for word in words), default=0)
+    def _labelling(self, words: Sequence[str]) -> float:
+        """The greatest share of the examples that has one of these words in its title or URL."""
+        most = max((self._labels[word] for word in words), default=0)
         return max(most - _CHANCE, 0) / (self._examples + 1 - _CHANCE)
+
+    def _wording(self, words: Sequence[str]) -> float:
+        """The mean share of the examples that has each word, as far as the word is a rare one."""
+        shared = sum(self._counts[w] * max(self._weights.get(w, 0) - 0.3, 0) for w in words)
+        return shared / self._examples / (len(words) or 1)
 
     def _overlap(self, bag: Collection[str], own: int = 0) -> float:
         """`own` is 1 to leave out the example that this bag is."""

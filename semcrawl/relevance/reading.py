@@ -80,4 +80,4 @@ def cue_of(anchor: str, url: str) -> Cue:
     slug = " ".join(word for word in words if word.isalpha() and word != "index")
     added = [term for term in terms(slug) if term not in said and len(term) > 2]
     extra = slug if added else ""
-    return Cue(f"{anchor} {' '.join(added)}".strip(), extra, tuple(dict.fromkeys(said + added)))
+    return Cue(" ".join([anchor, *added]).strip(), extra, tuple(dict.fromkeys(said + added)))

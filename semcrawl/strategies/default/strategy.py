@@ -37,6 +37,7 @@ class DefaultStrategy(Strategy):
     def __init__(self, topic: Topic, options: Mapping[str, Any]) -> None:
         super().__init__(topic, options)
         self._weights = weights_for(topic, options)
+        self.uses_lattice = bool(self._weights["lattice"])
         self._lessons = Lessons()
         self._shortlist = Shortlist()
         self._reviewed = 0
@@ -68,7 +69,7 @@ class DefaultStrategy(Strategy):
         if news < min(1 + fetches // 150, _LONGEST_PAUSE):
             return {}
         self._reviewed = fetches
-        if self._weights["lattice"]:
+        if self.uses_lattice:
             from semcrawl.lattice import LatticeGuide
 
             self._guide = LatticeGuide(self.topic, crawl.lattice())
