@@ -9,18 +9,15 @@ from typing import NamedTuple
 from graphstore.model import Agent, Collection, Content, Json, Page, Registry, Service
 from semcrawl.annotate.words import terms
 from semcrawl.registry.listings import Listing
-from semcrawl.registry.model import VERIFIED, address, heaviest, node_id
+from semcrawl.registry.model import VERIFIED, Finding, address, heaviest, node_id
 from semcrawl.registry.protocols import PROTOCOLS, schema_org
 from semcrawl.registry.replies import an_object, objects, prose, strings
-from semcrawl.registry.subjects import Classifier, Subjects
+from semcrawl.registry.subjects import Classifier, Subjects, is_commonplace
 from semcrawl.registry.survey import Site, Survey
 from semcrawl.topic.model import Topic
 from semcrawl.urls import host_of, normalise
 
-_COMMONPLACE = re.compile(
-    r"repositor|archive|librar|collection|catalog|journal|digital|data|portal|oai|pmh|home|universit"
-)
-_TELLING_SAMPLE = 3
+_TELLING_SAMPLE = 2
 _SHORTEST_PARAGRAPH = 40
 _LONGEST_DESCRIPTION = 500
 _MOST_PAGES = 20
@@ -34,6 +31,11 @@ class _Holding(NamedTuple):
     is_whole_site: bool
     is_hub: bool
     """The site also shows other collections, so what its pages say need not hold for this one."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Those of catalogues first, since they speak for the whole."""
+        return [each.finding for each in sorted(self.listings, key=_is_catalogue, reverse=True)]
 
 
 def assemble(
@@ -102,20 +104,30 @@ def _classify(
     whole = heaviest([site, *own])
     parts = []
     for listing, subjects in zip(holding.listings, own, strict=True):
-        finding = listing.finding
-        is_telling = len(finding.sample) >= _TELLING_SAMPLE or (
-            finding.name and finding.description
-        )
-        speaks_for_site = holding.site.platform or _resembles(finding.name, front.title or "")
         if listing.check.protocol == schema_org.NAME:
             parts.append(subjects)
         elif holding.is_hub or not holding.site.front:
-            parts.append(subjects if subjects or is_telling else _hearsay(classifier, listing))
-        elif speaks_for_site or not (subjects or (is_telling and _is_catalogue(listing))):
+            is_mute = not (subjects or _is_telling(listing.finding))
+            parts.append(_hearsay(classifier, listing) if is_mute else subjects)
+        elif _shares_subjects(listing, subjects, front.title or ""):
             parts.append(heaviest([subjects, site]) or whole)
         else:
             parts.append(subjects)
     return heaviest([whole, *parts]), parts
+
+
+def _is_telling(finding: Finding) -> bool:
+    """Whether it says enough that, if no subject shows, it has none of the topic's."""
+    return len(finding.sample) >= _TELLING_SAMPLE or bool(finding.name and finding.description)
+
+
+def _shares_subjects(listing: Listing, own: Subjects, site_title: str) -> bool:
+    """Whether a service is the site's own, or else offers no reason to think otherwise."""
+    finding = listing.finding
+    shared_words = set(terms(finding.name)) & set(terms(site_title))
+    if listing.site.platform or not all(map(is_commonplace, shared_words)):
+        return True
+    return not (own or (_is_telling(finding) and (_is_catalogue(listing) or finding.is_entrance)))
 
 
 def _own_subjects(classifier: Classifier, listing: Listing) -> Subjects:
@@ -134,10 +146,6 @@ def _hearsay(classifier: Classifier, listing: Listing) -> Subjects:
     if not is_near or (listing.site.front == page and listing.site.has_parts):
         return {}
     return classifier.subjects([page.title, page.description])
-
-
-def _resembles(name: str, title: str) -> bool:
-    return any(not _COMMONPLACE.match(word) for word in set(terms(name)) & set(terms(title)))
 
 
 def _is_catalogue(listing: Listing) -> bool:
@@ -171,9 +179,7 @@ def _service(listing: Listing, survey: Survey) -> Service:
 
 def _collection(holding: _Holding, front: Content) -> Collection:
     site, metadata = holding.site, front.metadata
-    findings = [
-        each.finding for each in sorted(holding.listings, key=lambda e: not _is_catalogue(e))
-    ]
+    findings = holding.findings
     official = [each.finding for each in holding.listings if _is_catalogue(each)]
     names = (
         *(finding.name for finding in official),
@@ -200,14 +206,12 @@ def _collection(holding: _Holding, front: Content) -> Collection:
 
 def _description(page: Content) -> str:
     lines = (line for line in (page.text or "").split("\n") if line != page.title)
-    paragraphs = (line for line in lines if len(line) >= _SHORTEST_PARAGRAPH)
+    paragraphs = (line for line in lines if len(line) >= _SHORTEST_PARAGRAPH or line.endswith("."))
     return str(page.metadata.get("description") or next(paragraphs, ""))[:_LONGEST_DESCRIPTION]
 
 
 def _agent(holding: _Holding, metadata: Json) -> Agent | None:
-    findings = [
-        each.finding for each in sorted(holding.listings, key=lambda e: not _is_catalogue(e))
-    ]
+    findings = holding.findings
     provider = next((finding for finding in findings if finding.provider), None)
     name = provider.provider if provider else _first(_publishers(metadata))
     contact = _first(finding.contact.removeprefix("mailto:") for finding in findings)

@@ -1,5 +1,6 @@
 """Builds a crawl's registry from what its store holds: pages' leads, checks and rulings."""
 
+import asyncio
 import logging
 import shlex
 from collections import Counter
@@ -28,6 +29,9 @@ async def find_services(
     verifier = Verifier(store, fetcher, Scope(settings).covers, again=again)
     try:
         await verifier.verify(_survey(store))
+    except asyncio.CancelledError:
+        log.info("Stopped verifying services. What is verified is kept, and `resume` goes on.")
+        raise
     finally:
         rebuild(store, topic)
 
@@ -58,8 +62,7 @@ def announce(registry: Registry, folder: Path) -> None:
 
 
 def _survey(store: Store) -> Survey:
-    states = ("fetched", "duplicate", "redirect", "failed", "skipped")
-    pages = store.pages(states, text=False)
+    pages = store.pages(("fetched", "duplicate", "redirect", "failed", "skipped"), text=False)
     survey = Survey(page for page in pages if page.content.seq or page.entry.depth == 0)
     for ruling in stored_rulings(store).values():
         if ruling.added:

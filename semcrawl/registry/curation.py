@@ -12,6 +12,7 @@ from semcrawl.registry.listings import service_id
 from semcrawl.registry.model import REJECTED, heaviest
 
 _MEMO = "curation"
+_CORRECTABLE = ("name", "concepts", "collection", "agent", "contact")
 
 
 class Ruling(NamedTuple):
@@ -95,7 +96,7 @@ def _ruled(service: Service, ruling: Ruling, taxonomy: Taxonomy) -> Service:
         changes["name"] = ruling.name or None
     if ruling.concepts is not None:
         changes["about"] = dict.fromkeys(with_ancestors(ruling.concepts, taxonomy), 1.0)
-    corrected = [f for f in Ruling._fields[3:-2] if getattr(ruling, f) is not None]
+    corrected = [f for f in _CORRECTABLE if getattr(ruling, f) is not None]
     remarks = {"corrected": corrected, "note": ruling.note}
     details = {**service.details, **{key: value for key, value in remarks.items() if value}}
     return replace(service, details=details, **changes)

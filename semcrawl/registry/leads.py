@@ -57,17 +57,20 @@ def lead_in(url: str) -> Lead | None:
     """What the form of a URL alone suggests."""
     if is_request(url):
         protocol = next(p for p in PROTOCOLS.values() if matches(p.request, url))
-        return Lead(protocol.name, protocol.endpoint(url), "declared", own=protocol.per_item)
+        return Lead(protocol.name, protocol.endpoint(url), "declared")
     if len(url) <= _LONGEST_URL and _PATH.search(url):
         protocol = next(p for p in PROTOCOLS.values() if matches(p.path, url))
-        return Lead(protocol.name, protocol.endpoint(url), "link", own=protocol.per_item)
+        return Lead(protocol.name, protocol.endpoint(url), "link")
     return None
 
 
 def _signs(document: Document, markup: str) -> Iterator[Lead]:
     url = document.url
     if document.kind != "html" and (itself := recognise(markup.strip())):
-        yield Lead(itself.name, itself.endpoint(url), "declared")
+        # A plain text may only be writing about the protocol.
+        yield Lead(
+            itself.name, itself.endpoint(url), "guess" if document.kind == "text" else "link"
+        )
     if document.kind in ("sitemap", "feed"):
         return
     if signposts(document.relations):

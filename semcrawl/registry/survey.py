@@ -31,7 +31,9 @@ _INDEX = re.compile(r"/(?:(?:index|home|default)(?:\.\w+)?)?$")
 _SAYS_COLLECTION = re.compile(
     r"repositor|archive|librar|collection|catalog|journal|database|portal|museum", re.I
 )
-_SERVICE_HOST = re.compile(r"(?:api|oai|iiif|sparql|sru|data|rest|ws|server|query)[.-]")
+_SERVICE_HOST = re.compile(
+    r"(?:api|oai|iiif|images?|media|sparql|sru|data|rest|ws|server|query)[.-]"
+)
 
 
 class Summary(NamedTuple):
@@ -83,7 +85,8 @@ class Survey:
         self._taken: Counter[tuple[str, str, bool]] = Counter()
         self._dropped: set[str] = set()
 
-        read, sightings = [], []
+        read: list[Summary] = []
+        sightings: list[tuple[Lead, Summary]] = []
         for page in pages:
             summary = _summary(page)
             self._note_home(page)
@@ -200,10 +203,8 @@ def _guesses(site: Site) -> Iterator[Lead]:
         yield Lead(protocol, site.home + path, "platform", own=True)
     if not (site.platform or site.is_seed or site.is_relevant):
         return
-    if _is_root(site.home):
-        paths = (*_WELL_KNOWN, *_USUAL)
-    else:
-        paths = _USUAL if site.is_seed else _USUAL[:1]
+    in_a_folder = _USUAL if site.is_seed else _USUAL[:1]
+    paths = (*_WELL_KNOWN, *_USUAL) if _is_root(site.home) else in_a_folder
     yield from (Lead(protocol, site.home + path, "guess", own=True) for protocol, path in paths)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from semcrawl.folder import CrawlFolder, locked
+from semcrawl.plain import as_text
 from semcrawl.registry.catalogue import Catalogue
 from semcrawl.rows import Rows
 
@@ -122,8 +123,6 @@ def _urls(row: Mapping[str, Any]) -> list[str]:
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
-    from semcrawl.plain import as_text
-
     if old["status"] != new["status"]:
         yield f"{old['status']} -> {new['status']} ({new['evidence']})"
     for key in _WATCHED:

@@ -12,7 +12,7 @@ from graphstore.protocol import Store
 from semcrawl.fetch.model import Fetcher
 from semcrawl.fetch.response import now
 from semcrawl.registry.leads import lead_in
-from semcrawl.registry.model import SIGNS, UNKNOWN, VERIFIED, Check, Unverified
+from semcrawl.registry.model import FAILED, SIGNS, UNKNOWN, VERIFIED, Check, Unverified
 from semcrawl.registry.probes import Probe
 from semcrawl.registry.protocols import PROTOCOLS, recognise, schema_org
 from semcrawl.registry.survey import Candidate, Survey
@@ -139,7 +139,7 @@ class Verifier:
             check = Check(name, fault.status, str(fault), "", None, fault.absence, fault.settled)
         except Exception as error:  # One strange reply never costs the others.
             log.debug("Verifying %s failed", url, exc_info=True)
-            check = Check(name, "failed", f"unreadable reply: {type(error).__name__}", "", None)
+            check = Check(name, FAILED, f"unreadable reply: {type(error).__name__}", "", None)
         at = probe.answered_at or now()
         check = replace(check, first_seen=at, checked_at=at)
         if before := self._checks.get(candidate.key):

@@ -140,7 +140,7 @@ class Desk:
         for column in filter(is_edited, _TEXTS):
             cell = line.cells[column]
             changes[column] = None if cell == as_text(found.get(column)) else cell
-        if column := next(filter(is_edited, ("concepts", "concept_iris")), ""):
+        if is_edited(column := "concepts" if "concepts" in line.cells else "concept_iris"):
             iris = self._concepts(line, column, shown.get("concept_iris", ()))
             same = set(with_ancestors(iris, self._taxonomy)) == set(found.get("concept_iris", ()))
             changes["concepts"] = None if same and found else iris

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from semcrawl.parse.document import Unreadable
 from semcrawl.parse.xml import parse_xml
-from semcrawl.registry.model import Finding, Unverified
+from semcrawl.registry.model import FAILED, Finding, Unverified
 from semcrawl.registry.probes import Probe
 from semcrawl.registry.protocols.base import Protocol
 from semcrawl.registry.replies import (
@@ -28,7 +28,7 @@ async def verify(url: str, probe: Probe) -> Finding:
         explain = _explain(reply)
     except Unverified as fault:
         # The bare base URL should explain itself, but many servers want to be asked.
-        if fault.status != "failed" or fault.absence == "missing":
+        if fault.status != FAILED or fault.absence == "missing":
             raise
         reply = await probe.get(with_query(url, operation="explain", version="1.2"))
         explain = _explain(reply)

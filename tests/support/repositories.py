@@ -1,0 +1,201 @@
+"""Small repositories that speak their protocols as the specifications say, for loopback sites."""
+
+import json
+from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.web import Reply
+
+OAI = "http://www.openarchives.org/OAI/2.0/"
+DC = 'xmlns:dc="http://purl.org/dc/elements/1.1/"'
+
+
+def xml(body, status=200):
+    return Reply(f'<?xml version="1.0" encoding="UTF-8"?>\n{body}', status, type="text/xml")
+
+
+def as_json(value, status=200):
+    return Reply(json.dumps(value), status, type="application/json")
+
+
+def landing(title, text="", links=(), *, generator=None, head="", body=""):
+    """A home page. `links` maps hrefs to anchors; `head` and `body` are further markup."""
+    meta = f'<meta name="generator" content="{generator}">' if generator else ""
+    items = "".join(f'<li><a href="{href}">{name}</a></li>' for href, name in dict(links).items())
+    return (
+        f'<!DOCTYPE html><html lang="en"><head><title>{title}</title>{meta}{head}</head>'
+        f"<body><main><h1>{title}</h1><p>{text}</p><ul>{items}</ul>{body}</main></body></html>"
+    )
+
+
+def link(rel, href, type=""):
+    return f'<link rel="{rel}" href="{href}" type="{type}">'
+
+
+def arguments(handler):
+    return dict(parse_qsl(urlsplit(handler.path).query))
+
+
+def oai_reply(content):
+    stamp = "<responseDate>2026-01-01T00:00:00Z</responseDate><request/>"
+    return xml(f'<OAI-PMH xmlns="{OAI}">{stamp}{content}</OAI-PMH>')
+
+
+def oai_error(code):
+    return oai_reply(f'<error code="{code}">See the protocol.</error>')
+
+
+def oai(name, titles=(), sets=(), *, page=100, base_url=None):
+    """An OAI-PMH repository. A title of None is a deleted record."""
+
+    def record(title):
+        if title is None:
+            return '<record><header status="deleted"><identifier>x</identifier></header></record>'
+        return f"<record><header/><metadata><dc:title {DC}>{title}</dc:title></metadata></record>"
+
+    def answer(handler):
+        asked = arguments(handler)
+        verb, token = asked.get("verb"), asked.get("resumptionToken")
+        if verb == "Identify":
+            own = f"http://{handler.headers['Host']}{urlsplit(handler.path).path}"
+            return oai_reply(
+                f"<Identify><repositoryName>{name}</repositoryName>"
+                f"<baseURL>{base_url or own}</baseURL><protocolVersion>2.0</protocolVersion>"
+                f"<adminEmail>keeper@{name.split()[0].lower()}.example</adminEmail></Identify>"
+            )
+        if verb == "ListMetadataFormats":
+            offer = "<metadataFormat><metadataPrefix>oai_dc</metadataPrefix></metadataFormat>"
+            return oai_reply(f"<{verb}>{offer}</{verb}>")
+        if verb == "ListSets":
+            named = "".join(f"<set><setName>{each}</setName></set>" for each in sets)
+            return oai_reply(f"<{verb}>{named}</{verb}>") if sets else oai_error("noSetHierarchy")
+        if verb != "ListRecords":
+            return oai_error("badVerb")
+        if bool(token) == ("metadataPrefix" in asked):
+            return oai_error("badArgument")
+        if not titles:
+            return oai_error("noRecordsMatch")
+        start = int(token.removeprefix("at/&")) if token else 0
+        more = f"at/&amp;{start + page}" if start + page < len(titles) else ""
+        rest = f'<resumptionToken completeListSize="{len(titles)}">{more}</resumptionToken>'
+        records = "".join(map(record, titles[start : start + page]))
+        return oai_reply(f"<{verb}>{records}{rest}</{verb}>")
+
+    return answer
+
+
+def sru(name, titles=(), *, version="1.2", explains_unasked=True):
+    modern = "http://docs.oasis-open.org/ns/search-ws/sruResponse"
+    namespace = modern if version == "2.0" else "http://www.loc.gov/zing/srw/"
+
+    def reply(kind, content):
+        return xml(f'<{kind}Response xmlns="{namespace}">{content}</{kind}Response>')
+
+    def answer(handler):
+        asked = arguments(handler)
+        if "query" in asked and ("operation" in asked) == (version != "2.0"):
+            data = (
+                f"<recordData><dc:title {DC}>{title}</dc:title></recordData>" for title in titles
+            )
+            return reply("searchRetrieve", "".join(data))
+        if not (asked or explains_unasked):
+            fault = "<diagnostic><message>Mandatory parameter not supplied</message></diagnostic>"
+            return reply("explain", f"<diagnostics>{fault}</diagnostics>")
+        return reply(
+            "explain",
+            '<record><recordData><explain xmlns="http://explain.z3950.org/dtd/2.0/">'
+            f'<serverInfo version="{version}"/><databaseInfo><title>{name}</title></databaseInfo>'
+            "</explain></recordData></record>",
+        )
+
+    return answer
+
+
+def csw(name, titles=()):
+    spaces = 'xmlns="http://www.opengis.net/cat/csw/2.0.2" xmlns:ows="http://www.opengis.net/ows"'
+
+    def answer(handler):
+        if arguments(handler).get("request") == "GetRecords":
+            found = (
+                f"<SummaryRecord><dc:title>{title}</dc:title></SummaryRecord>" for title in titles
+            )
+            return xml(f"<GetRecordsResponse {spaces} {DC}>{''.join(found)}</GetRecordsResponse>")
+        about = (
+            f"<ows:ServiceIdentification><ows:Title>{name}</ows:Title></ows:ServiceIdentification>"
+        )
+        return xml(f'<Capabilities {spaces} version="2.0.2">{about}</Capabilities>')
+
+    return answer
+
+
+def ckan(name, titles=()):
+    """Routes."""
+    results = {
+        "status_show": {"site_title": name, "ckan_version": "2.11.0"},
+        "package_search": {"count": len(titles), "results": [{"title": t} for t in titles]},
+    }
+    return {
+        f"/api/3/action/{action}": as_json({"success": True, "result": result})
+        for action, result in results.items()
+    }
+
+
+def sparql(handler):
+    return (
+        as_json({"head": {}, "boolean": True}) if "query" in arguments(handler) else Reply("", 400)
+    )
+
+
+def manifest(title, kind="Manifest", items=()):
+    return as_json(
+        {
+            "@context": "http://iiif.io/api/presentation/3/context.json",
+            "type": kind,
+            "label": {"cy": ["Llun"], "en": [title]},
+            "items": [{"type": "Manifest", "label": {"none": [item]}} for item in items],
+        }
+    )
+
+
+def openapi(title):
+    info = {"title": title, "version": "1", "contact": {"name": "Ringing Office"}}
+    return as_json({"openapi": "3.1.0", "info": info, "servers": [{"url": "/v1"}], "paths": {}})
+
+
+def opensearch(name):
+    return xml(
+        '<OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/">'
+        f'<ShortName>{name}</ShortName><Url type="text/html" template="/s?q={{searchTerms}}"/>'
+        "</OpenSearchDescription>"
+    )
+
+
+def resourcesync(capability):
+    return xml(
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9" '
+        f'xmlns:rs="http://www.openarchives.org/rs/terms/">'
+        f'<rs:md capability="{capability}"/></urlset>'
+    )
+
+
+def atom(title, entries=()):
+    listed = "".join(f"<entry><title>{entry}</title></entry>" for entry in entries)
+    return xml(f'<feed xmlns="http://www.w3.org/2005/Atom"><title>{title}</title>{listed}</feed>')
+
+
+def dcat(title, datasets=()):
+    lines = [f'[] a dcat:Dataset ; dct:title "{each}" .' for each in datasets]
+    prefixes = (
+        "@prefix dcat: <http://www.w3.org/ns/dcat#> . @prefix dct: <http://purl.org/dc/terms/> ."
+    )
+    catalogue = f'<> a dcat:Catalog ; dct:title "{title}" .'
+    return Reply("\n".join([prefixes, catalogue, *lines]), type="text/turtle")
+
+
+def studies(subject, count=4):
+    """Titles of records."""
+    kinds = ("Winter counts of the", "Breeding success of the", "Diet of the", "Migration of the")
+    return [f"{kinds[n % 4]} {subject}, {1990 + n}" for n in range(count)]
+
+
+def by_path(rows, site):
+    return {row["endpoint"].removeprefix(site.origin): row for row in rows}
