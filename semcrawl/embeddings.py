@@ -31,6 +31,7 @@ def find_model(name_or_folder: str) -> Path | None:
         if folder.is_dir() or folder.is_absolute() or name_or_folder.startswith("."):
             if not _is_model(folder):
                 raise FileNotFoundError(f"it is not a folder with {TOKENIZER} and model.onnx")
+            Embedder(folder).embed("")  # Better one warning now than an error for each page.
             return folder.resolve()
         return _cached(name_or_folder) or _download(name_or_folder)
     except Exception as error:  # The hub, its HTTP client and the disk each have their own.

@@ -1,0 +1,107 @@
+"""A crawl in memory, with the real analyser and strategy, for trying many settings on one task.
+
+It has no store, fetcher, duplicate filter or trap guard, so its figures differ a little from
+those of the command.
+"""
+
+import heapq
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from benchmarks.tasks import Task, document, web
+from graphstore.model import Entry, FormalConcept, Inlinks, Link
+from semcrawl.analysis import Analyser, Analysis
+from semcrawl.annotate.annotator import Annotator
+from semcrawl.lattice import LatticeKeeper
+from semcrawl.strategies.base import Verdict
+from semcrawl.strategies.default import DefaultStrategy
+
+
+class Queue:
+    """A frontier, and the view of it that a strategy gets."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, Entry] = {}
+        self.concepts: Sequence[FormalConcept] = ()
+        self._heap: list[tuple[float, int, str]] = []
+
+    def put(self, entry: Entry, verdict: Verdict) -> None:
+        if not entry.pinned:
+            entry = replace(entry, priority=verdict.priority, notes=verdict.notes)
+        self.known[entry.url] = entry
+        heapq.heappush(self._heap, (-entry.priority, entry.order, entry.url))
+
+    def take(self) -> Entry | None:
+        while self._heap:
+            rank, _, url = heapq.heappop(self._heap)
+            entry = self.known[url]
+            if entry.state == "queued" and entry.priority == -rank:
+                self.known[url] = replace(entry, state="fetched")
+                return entry
+        return None
+
+    def entries(self, urls: Sequence[str]) -> Mapping[str, Entry]:
+        return {url: self.known[url] for url in urls}
+
+    def queued(self, limit: int, *, after: int | None = None) -> Sequence[Entry]:
+        queued = [entry for entry in self.known.values() if entry.state == "queued"]
+        if after is None:
+            return heapq.nlargest(limit, queued, key=lambda entry: entry.priority)
+        return [entry for entry in queued if entry.order > after][:limit]
+
+    def links(self, *, source: str | None = None, target: str | None = None) -> Iterator[Link]:
+        return iter(())
+
+    def lattice(self) -> Sequence[FormalConcept]:
+        return self.concepts
+
+
+class Rehearsal:
+    """Analyses each page once, however many crawls fetch it."""
+
+    def __init__(self, task: Task, model: Path | None) -> None:
+        self.task = task
+        self.topic = task.topic()
+        analyser = Analyser(self.topic, task.settings(), model)
+        self.analysis = cache(lambda url: analyser.score(document(task.web, url)))
+        self._annotator = Annotator(self.topic)
+
+    def harvest(self, options: Mapping[str, Any]) -> float:
+        return len(self.task.relevant.intersection(self.crawl(options))) / self.task.budget
+
+    def crawl(self, options: Mapping[str, Any]) -> list[str]:
+        """The URLs fetched, in order."""
+        strategy, queue = DefaultStrategy(self.topic, options), Queue()
+        keeper = LatticeKeeper(self.topic) if strategy.uses_lattice else None
+        for order, seed in enumerate(self.task.seeds):
+            queue.put(Entry(seed, "", order, priority=2, pinned=True), Verdict(2))
+        fetched: list[str] = []
+        while len(fetched) < self.task.budget and (origin := queue.take()):
+            if origin.url not in web(self.task.web):
+                continue
+            fetched.append(origin.url)
+            page = self.analysis(origin.url)
+            follow(queue, strategy, page, origin)
+            if keeper and page.relevant:
+                keeper.add(origin.url, self._annotator.mentions(page.document.text, page.hits))
+                queue.concepts = keeper.build() if keeper.due else queue.concepts
+        return fetched
+
+
+def follow(queue: Queue, strategy: DefaultStrategy, page: Analysis, origin: Entry) -> None:
+    """Queue a fetched page's links, and then let the strategy review the queue."""
+    known = queue.known
+    for link in page.document.links:
+        if link.url not in known:
+            known[link.url] = Entry(link.url, "", len(known), depth=origin.depth + 1)
+    linked = (known[link.url] for link in page.document.links)
+    targets = {entry.url: entry for entry in linked if entry.state == "queued"}
+    for url, verdict in strategy.rank(page, origin, targets).verdicts.items():
+        was = targets[url].inlinks
+        inlinks = Inlinks(was.pages + 1, was.relevance + page.relevance)
+        queue.put(replace(targets[url], inlinks=inlinks), verdict)
+    for url, verdict in strategy.review(queue).items():
+        queue.put(known[url], verdict)

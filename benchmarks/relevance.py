@@ -1,0 +1,45 @@
+"""How well `relevant` agrees with the labels, over every page of the Schools web.
+
+    python -m benchmarks.relevance [schools|broad]
+
+It takes about a quarter of a minute for each topic.
+"""
+
+import sys
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from benchmarks.tasks import document, print_rates, topics, web
+from semcrawl.annotate.annotator import Annotator
+from semcrawl.embeddings import find_model
+from semcrawl.relevance.judge import Judge
+from semcrawl.relevance.reading import read
+from semcrawl.settings import Settings
+
+
+def main(group: str = "schools") -> None:
+    settings = Settings()
+    pages = [read(document("schools", url), ()) for url in web("schools")]
+    embed_once = None
+    rows = []
+    for task in topics(group):
+        topic = task.topic()
+        annotator = Annotator(topic)
+        embedded = Judge(topic, annotator, find_model(settings.model))
+        embedded.space.page = embed_once = embed_once or cache(embedded.space.page)
+        annotated = [replace(page, hits=annotator.find(page.document.text)) for page in pages]
+        labels = [url in task.relevant for url in web("schools")]
+        scores = {}
+        for name, judge in (("F1", embedded), ("no embeddings", Judge(topic, annotator, None))):
+            relevance = np.array([judge.relevance(page) for page in annotated])
+            scores[name] = f1_score(labels, relevance >= settings.threshold)
+        rows.append((task, scores))
+        print(task.name, file=sys.stderr)
+    print_rates(rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,47 @@
+"""What each signal adds to the default strategy's harvest rate, as a Markdown table.
+
+    python -m benchmarks.signals
+
+Each cell is the mean rate with the signal less that without it. The crawls are rehearsed in memory.
+"""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from benchmarks.rehearsal import Rehearsal
+from benchmarks.tasks import topics, webkb
+from semcrawl.embeddings import find_model
+from semcrawl.settings import Settings
+from semcrawl.strategies.default.signals import SIGNALS, weights_for
+
+
+def column(rehearsals: Sequence[Rehearsal]) -> Mapping[str, str]:
+    def rate(**options: float) -> float:
+        return fmean(rehearsal.harvest(options) for rehearsal in rehearsals)
+
+    default, weights = rate(), weights_for(rehearsals[0].topic, {})
+    cells = {"harvest rate": f"{default:.3f}"}
+    for signal in SIGNALS:
+        if weights[signal]:
+            cells[signal] = f"{default - rate(**{signal: 0}):+.3f}"
+        else:
+            cells[signal] = f"off ({rate(**{signal: 1}) - default:+.3f})"
+    return cells
+
+
+def main() -> None:
+    model = find_model(Settings().model)
+    schools = topics("schools") + topics("broad")
+    columns = {
+        "Schools": column([Rehearsal(task, model) for task in schools]),
+        "Schools, no embeddings": column([Rehearsal(task, None) for task in schools]),
+        "WebKB": column([Rehearsal(task, model) for draw in (0, 1) for task in webkb(draw)]),
+    }
+    print("| Signal |", " | ".join(columns), "|")
+    print("|---" * (len(columns) + 1) + "|")
+    for row in ("harvest rate", *SIGNALS):
+        print(f"| {row} |", " | ".join(cells[row] for cells in columns.values()), "|")
+
+
+if __name__ == "__main__":
+    main()

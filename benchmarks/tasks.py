@@ -1,0 +1,122 @@
+"""The labelled crawling tasks that the default strategy is fitted and measured on.
+
+`schools` are the Schools web's 20 topics, labelled by that selection's editors. `broad` are 14
+more on the same web, in broad_topics.json, model-labelled from the pages' titles. `webkb` are kinds
+of university page, labelled by WebKB's authors, and given by example. `alike` gives some Schools
+topics by example instead.
+"""
+
+import csv
+import json
+import random
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from benchmarks.reading import responses
+from semcrawl.fetch.model import Fetched
+from semcrawl.parse import Document, parse
+from semcrawl.settings import Settings
+from semcrawl.sources import as_example
+from semcrawl.topic.build import build_topic
+from semcrawl.topic.model import Topic
+from semcrawl.urls import normalise
+
+DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+TOPIC_FILES = {
+    "schools": DATA / "webs" / "schools-topics.json",
+    "broad": Path(__file__).with_name("broad_topics.json"),
+}
+HELD_OUT = frozenset(
+    ["mammals", "plants", "geology", "dinosaurs", "compounds", "instruments", "sports", "skos-instruments", "films", "insects", "physics", "philosophy", "painters", "videogames", "myth", "project"]
+)
+"""No weight is fitted on these. They were chosen before anything was measured."""
+
+_SCHOOLS = "http://schools.test"
+_DEPARTMENTS = [
+    f"http://www.cs.{name}.edu/" for name in ("cornell", "utexas", "washington", "wisc")
+]
+
+
+class Task(NamedTuple):
+    name: str
+    web: str
+    seeds: list[str]
+    flags: Mapping[str, list[str]]
+    """The topic, as settings."""
+    relevant: frozenset[str]
+    budget: int
+
+    @property
+    def held_out(self) -> bool:
+        return self.name in HELD_OUT
+
+    def settings(self) -> Settings:
+        return Settings().replace(**self.flags, replay=str(archive(self.web)))
+
+    def topic(self) -> Topic:
+        pages = [as_example(web(self.web)[url], url) for url in self.flags.get("example", ())]
+        return build_topic(self.settings(), examples=pages)
+
+
+def archive(name: str) -> Path:
+    return DATA / "webs" / f"{name}.warc.gz"
+
+
+@cache
+def web(name: str) -> dict[str, Fetched]:
+    return {url: page for page in responses(archive(name)) if (url := normalise(page.url))}
+
+
+@cache
+def document(name: str, url: str) -> Document:
+    return parse(web(name)[url])
+
+
+def topics(group: str) -> list[Task]:
+    """The `schools` or the `broad` tasks."""
+    by_path = {unquote(url.removeprefix(_SCHOOLS)): url for url in web("schools")}
+    tasks = []
+    for name, topic in json.loads(TOPIC_FILES[group].read_text("utf-8")).items():
+        flag, values = topic["args"][0].removeprefix("--"), topic["args"][1::2]
+        flags = {flag: [value.format(ontologies=DATA / "ontologies") for value in values]}
+        relevant = frozenset(by_path[unquote(path)] for path in topic["relevant"])
+        seeds = [by_path[topic["seed"]]]
+        tasks.append(Task(name, "schools", seeds, flags, relevant, len(relevant)))
+    return tasks
+
+
+def alike(task: Task, count: int) -> Task:
+    """The same task, given by some of its pages, which then don't count."""
+    examples = random.Random(count).sample(sorted(task.relevant), count)
+    relevant = task.relevant.difference(examples)
+    return task._replace(flags={"example": examples}, relevant=relevant, budget=len(relevant))
+
+
+def webkb(draw: int, count: int = 10) -> list[Task]:
+    """The three WebKB tasks, with one random draw of examples from other universities."""
+    with (DATA / "webs" / "webkb-labels.tsv").open(encoding="utf-8") as file:
+        rows = [(normalise(row["url"]), row) for row in csv.DictReader(file, delimiter="\t")]
+    tasks = []
+    for kind in ("course", "faculty", "project"):
+        pages = {url: row["university"] for url, row in rows if url and row["label"] == kind}
+        elsewhere = sorted(url for url, university in pages.items() if university == "misc")
+        examples = random.Random(draw).sample(elsewhere, count)
+        relevant = frozenset(pages).difference(examples)
+        tasks.append(Task(kind, "webkb", _DEPARTMENTS, {"example": examples}, relevant, 300))
+    return tasks
+
+
+def print_rates(rows: Sequence[tuple[Task, Mapping[str, float]]]) -> None:
+    """A table of each task's rates, and their means apart for the tasks that were held out."""
+    columns = list(rows[0][1])
+    print(f"{'':24}", *(f"{column:>14}" for column in columns))
+    for task, rates in rows:
+        print(f"{task.name + ' *' * task.held_out:24}", *(f"{rates[c]:14.2f}" for c in columns))
+    for label, wanted in (("tuning", {False}), ("* held out", {True}), ("all", {False, True})):
+        if chosen := [rates for task, rates in rows if task.held_out in wanted]:
+            means = (fmean(rates[column] for rates in chosen) for column in columns)
+            print(f"{f'{label} ({len(chosen)})':24}", *(f"{mean:14.3f}" for mean in means))
