@@ -6,7 +6,6 @@ import hashlib
 import io
 import lzma
 import os
-import time
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -19,8 +18,6 @@ from urllib.parse import unquote, urlsplit
 from ontologies.errors import OntologyError
 
 MAX_BYTES = 1 << 30
-MAX_DOWNLOAD_SECONDS = 600
-MAX_SILENCE_SECONDS = 30
 MAX_SWELLING = 200
 """Times its packed size that a file may have. Ontologies pack up to about 50:1, bombs 1000:1."""
 MIN_ALLOWANCE = 64 << 20
@@ -34,9 +31,9 @@ SUFFIXES = frozenset(
 
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 _CHUNK = 1 << 20
-_ACCEPT = "text/turtle, application/rdf+xml, application/ld+json;q=0.9, */*;q=0.1"
 
 Download = Callable[[str], bytes]
+"""Gets the body at a URL, or raises OntologyError. This package has no HTTP client of its own."""
 
 
 @dataclass(frozen=True)
@@ -133,11 +130,13 @@ def local_path(source: str) -> Path:
 
 def open_document(source: str, download: Download | None = None) -> Document:
     if is_url(source):
-        return Document(source, (download or http_download)(source))
+        if download is None:
+            raise OntologyError(f"{source} is a URL, and nothing may be downloaded here.")
+        return Document(source, download(source))
     path = local_path(source)
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise _too_large(f"{source} is", MAX_BYTES)
+            raise too_large(f"{source} is", MAX_BYTES)
         if path.is_file():
             return Document(str(path), path.read_bytes())
         with path.open("rb") as pipe:
@@ -151,49 +150,18 @@ def open_document(source: str, download: Download | None = None) -> Document:
         raise OntologyError(f"The ontology file {source} can't be read: {reason}.") from None
 
 
-def http_download(url: str) -> bytes:
-    """The body at a URL. A `Content-Encoding` stays on, to be unpacked within limits."""
-    import httpx
-
-    deadline = time.monotonic() + MAX_DOWNLOAD_SECONDS
-    headers = {"Accept": _ACCEPT, "Accept-Encoding": "gzip", "User-Agent": "semcrawl"}
-    body = io.BytesIO()
-    try:
-        with httpx.stream(
-            "GET", url, headers=headers, follow_redirects=True, timeout=MAX_SILENCE_SECONDS
-        ) as response:
-            if not response.is_success:
-                raise _not_downloaded(url, f"HTTP {response.status_code} {response.reason_phrase}")
-            announced = int(response.headers.get("Content-Length", 0))
-            for chunk in response.iter_raw():
-                body.write(chunk)
-                if max(announced, body.tell()) > MAX_BYTES:
-                    raise _too_large(f"{url} is", MAX_BYTES)
-                if time.monotonic() > deadline:
-                    raise _not_downloaded(url, f"it takes over {MAX_DOWNLOAD_SECONDS} s")
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        raise _not_downloaded(url, str(error) or type(error).__name__) from None
-    return body.getvalue()
-
-
 def _read(stream: IO[bytes] | io.BufferedIOBase, limit: int, subject: str) -> bytes:
     content = io.BytesIO()
     while chunk := stream.read(_CHUNK):
         content.write(chunk)
         if content.tell() > limit:
-            raise _too_large(subject, limit)
+            raise too_large(subject, limit)
     return content.getvalue()
 
 
-def _too_large(subject: str, limit: int) -> OntologyError:
+def too_large(subject: str, limit: int) -> OntologyError:
     return OntologyError(
         f"{subject} more than the limit of {limit >> 20:,} MiB. Use a subset of the ontology."
-    )
-
-
-def _not_downloaded(url: str, reason: str) -> OntologyError:
-    return OntologyError(
-        f"{url} can't be downloaded ({reason}). Check the address, or save the file and name that."
     )
 
 

@@ -32,7 +32,7 @@ def load(
     """Reads paths or URLs, with their imports, into one taxonomy. Raises OntologyError.
 
     `languages` picks the label to show; labels in every language are kept. `download` gets a
-    URL's body in place of a plain HTTP request. What had to be mended or left out is logged.
+    URL's body, and without it only files are read. What had to be mended or left out is logged.
     """
     if not sources:
         raise OntologyError("No ontology was named.")

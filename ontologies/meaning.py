@@ -89,7 +89,7 @@ def _cycles_notice(taxonomy: Taxonomy, cut: Sequence[Pair], name: str) -> str:
 
 def _no_concepts(graph: Graph, name: str, obsolete: int) -> OntologyError:
     statements = sum(map(len, graph.pairs.values()))
-    found = f"{obsolete:,} obsolete terms" if obsolete else f"{statements:,} other statements"
+    found = f"obsolete terms ({obsolete:,})" if obsolete else f"other statements ({statements:,})"
     return OntologyError(
         " ".join(
             [

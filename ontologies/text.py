@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ontologies.names import folded
 
 DELIMITERS = "\t,;|"
+HEADING_NOTE = re.compile(r"\s*(?:@([\w-]+)|[(\[](\w{1,2})[)\]])$")
+"""What may follow a column's heading: "label@en", "Broader term (BT)", "Synonym(s)"."""
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -156,7 +158,7 @@ def _header(
     for nth, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         known: dict[str, int] = {}
         for position, cell in enumerate(row.cells):
-            if name := headings.get(folded(cell)):
+            if name := headings.get(folded(HEADING_NOTE.sub("", cell))):
                 known.setdefault(name, position)
         if key not in known or len(known) <= len(best):
             continue

@@ -43,7 +43,7 @@ def read_seeds(path: Path) -> list[str]:
         cells = [cell.strip("<>'\"").rstrip(",;") for cell in row.cells]
         found = [cell for cell in cells if "://" in cell or _BARE_HOST.fullmatch(cell)]
         urls = [cell for cell in found if _URL.match(cell)]
-        if not (found or seeds):
+        if not (found or seeds) or cells[0].startswith("```"):
             continue
         try:
             seeds += [check_url(re.split(r"\s+#", url)[0]) for url in urls or found or cells[:1]]

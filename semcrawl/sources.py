@@ -13,6 +13,7 @@ from semcrawl.files import read_bytes, read_text
 from semcrawl.parse import main_text, parse
 from semcrawl.parse.document import Unreadable
 from semcrawl.seeds import check_url
+from semcrawl.settings import Settings
 from semcrawl.settings.fetch import FetchSettings
 from semcrawl.topic.model import Example
 
@@ -32,6 +33,11 @@ def read_page(place: str, settings: FetchSettings) -> Fetched:
             await fetcher.close()
 
     return asyncio.run(fetch()) if "://" in place else _read_file(Path(place))
+
+
+def examples_of(settings: Settings) -> list[Example]:
+    """The example pages, for a command that has no fetcher of its own."""
+    return [as_example(read_page(place, settings), place) for place in settings.example]
 
 
 async def fetch_page(fetcher: Fetcher, place: str) -> Fetched:

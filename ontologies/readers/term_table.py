@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from ontologies.text import DELIMITERS, Row, Table, read_table, split_rows
+from ontologies.names import folded
+from ontologies.readers import term_layouts as layouts
+from ontologies.text import DELIMITERS, HEADING_NOTE, Row, Table, read_table, split_rows
 
 _HEADINGS = {
     "term": "terms, label, name, concept, concepts, keyword, keywords, prefLabel, skos:prefLabel,"
@@ -36,11 +39,19 @@ _LIKELY_TITLE = re.compile(
 _MAX_TITLE_ROWS = 3
 
 
+class Column(NamedTuple):
+    position: int
+    language: str = ""
+
+
 def term_table(text: str, name: str, notices: list[str]) -> Table:
     """The file's terms as a table whose `columns` has at least "term"."""
     table = read_table(text, _COLUMNS)
+    if len(table.columns) < 2 and (tagged := layouts.tagged_thesaurus(text)):
+        return tagged
     if table.header:
-        return table
+        # The second row of a ROBOT template says what each column is to become.
+        return table._replace(rows=table.rows[_is_robot_row(table) :])
     for key in ("broader", "synonyms"):
         # The terms' own heading can be anything: "species", "disease".
         headed = read_table(text, {key: _COLUMNS[key]} | _COLUMNS)
@@ -51,13 +62,36 @@ def term_table(text: str, name: str, notices: list[str]) -> Table:
     return Table(rows, dict(_BY_POSITION), None, table.delimiter)
 
 
+def all_columns(table: Table) -> dict[str, list[Column]]:
+    """Every column of each kind: "Synonym 1" and "Synonym 2", or "label@en" and "label@de"."""
+    kinds = {folded(h): kind for kind, others in _COLUMNS.items() for h in (kind, *others)}
+    columns = {kind: {at: Column(at)} for kind, at in table.columns.items()}
+    for at, heading in enumerate(table.header.cells if table.header else ()):
+        note = HEADING_NOTE.search(heading)
+        language = (note[1] or note[2]) if note else ""
+        language = language.lower() if len(language) > 1 and language[0].islower() else ""
+        kind = kinds.get(folded(HEADING_NOTE.sub("", heading)).rstrip("0123456789"))
+        # A second "name" or "subject" column is seldom another name for the term.
+        if kind and (language or kind != "term"):
+            columns.setdefault(kind, {})[at] = Column(at, language)
+    return {kind: list(found.values()) for kind, found in columns.items()}
+
+
+def _is_robot_row(table: Table) -> bool:
+    return bool(table.rows) and table.rows[0].cell(table.columns.get("id")) == "ID"
+
+
 def _headless_rows(text: str, table: Table) -> list[Row]:
+    if levels := layouts.under_level_headings(table.rows) or layouts.as_paths(text):
+        return layouts.from_outline(levels)
     if len(table.rows) == 1:
         return [Row(row.line, (cell,)) for row in table.rows for cell in row.cells if cell]
+    if not table.delimiter:
+        text = layouts.indented_with_tabs(text)
     for delimiter in dict.fromkeys(table.delimiter + DELIMITERS):
         rows = split_rows(text, delimiter) if delimiter in text else []
-        if _is_outline(rows):
-            return _from_outline(rows)
+        if layouts.is_outline(rows):
+            return layouts.from_outline(rows)
         if _names_its_own_terms(rows):
             return rows
     broader = [row.cell(1) for row in table.rows if row.cell(1)]
@@ -73,43 +107,41 @@ def _names_its_own_terms(rows: Sequence[Row]) -> bool:
     return any(row.cell(1).casefold() in terms for row in rows)
 
 
-def _is_outline(rows: Sequence[Row]) -> bool:
-    return any(len(row.cells) > 1 for row in rows) and not any(any(r.cells[:-1]) for r in rows)
-
-
-def _from_outline(rows: Sequence[Row]) -> list[Row]:
-    """(term, broader) rows, where a term lies under the last one that is indented less."""
-    above: list[Row] = []
-    flat = []
-    for row in rows:
-        while above and len(above[-1].cells) >= len(row.cells):
-            above.pop()
-        flat.append(Row(row.line, (row.cells[-1], *(up.cells[-1] for up in above[-1:]))))
-        above.append(row)
-    return flat
-
-
 def _without_title(rows: list[Row], name: str, notices: list[str]) -> list[Row]:
     """With no header to show where the terms start, a title has to be told by its looks."""
     if len(rows) < 2 or len(rows[0].cells) > 1:
         return rows
     first = rows[0].cells[0]
-    if any(row.cell(1).casefold() == first.casefold() for row in rows):
+    is_broader = any(row.cell(1).casefold() == first.casefold() for row in rows)
+    if is_broader and not first.endswith(":"):
         return rows
     gaps = [i for i, (a, b) in enumerate(pairwise(rows), 1) if b.line > a.line + 1]
-    set_apart = gaps[0] if gaps and gaps[0] <= min(_MAX_TITLE_ROWS, len(rows) / 2) else 0
-    if any(len(row.cells) > 1 or " " not in row.cells[0] for row in rows[:set_apart]):
-        set_apart = 0
-    only_capital = first[0].isupper() and sum(r.cells[0].islower() for r in rows) > len(rows) / 2
-    where = f"{name}, line {rows[0].line}"
-    if _SURE_TITLE.search(first) or (
-        set_apart and (_LIKELY_TITLE.search(first) or (only_capital and len(gaps) == 1))
-    ):
+    above_gap = gaps[0] if gaps and gaps[0] <= min(_MAX_TITLE_ROWS, len(rows) / 2) else 0
+    if any(len(row.cells) > 1 or " " not in row.cells[0] for row in rows[1:above_gap]):
+        above_gap = 0
+    is_phrase, is_capital = " " in first, first[0].isupper()
+    worded = is_phrase and bool(_LIKELY_TITLE.search(first))
+    signs = (
+        worded,
+        above_gap and (worded or (is_capital and len(gaps) == 1)),
+        is_capital and _most([row.cells[0].islower() for row in rows]),
+        is_capital and is_phrase and _most([len(row.cells) > 1 for row in rows]),
+    )
+    count, where = sum(map(bool, signs)), f"{name}, line {rows[0].line}"
+    if _SURE_TITLE.search(first) or (is_phrase and count > 1):
         notices.append(
             f"{where}: took {first!r} for a title."
             " If it is a term, put the heading `term` above it."
         )
-        return rows[set_apart or 1 :]
-    if set_apart and len(gaps) == 1 and first[0].isupper():
-        notices.append(f"{where}: took {first!r} for a term. If it is a title, put # before it.")
+        below = rows[above_gap or 1 :]
+        return [Row(r.line, r.cells[:1]) if r.cell(1) == first else r for r in below]
+    if count > (not is_phrase):
+        notices.append(
+            f"{where}: took {first!r} for a term. If it is a title, put # before it;"
+            " if not, the heading `term` above it ends this warning."
+        )
     return rows
+
+
+def _most(facts: Sequence[bool]) -> bool:
+    return 2 * sum(facts) > len(facts)

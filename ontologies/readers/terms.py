@@ -3,12 +3,12 @@
 import html
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from ontologies.errors import OntologyError
 from ontologies.graph import OWL, SKOS, TYPE, Graph, Text
-from ontologies.readers.term_table import term_table
+from ontologies.readers.term_table import Column, all_columns, term_table
 from ontologies.sniff import unsupported
 from ontologies.text import Row, Table
 
@@ -53,29 +53,37 @@ class _Terms:
     def __init__(self, graph: Graph, table: Table) -> None:
         self._graph = graph
         self._table = table
+        self._columns = all_columns(table)
         self._by_term: dict[str, str] = {}
         self._by_id: dict[str, str] = {}
 
     def describe(self, term: str, row: Row) -> str:
-        language = self._cell(row, "language").lower()
+        (_, language), *translations = self._cells(row, "term")
         iri = self._declare(term, self._cell(row, "id"), language)
-        if definition := self._cell(row, "definition"):
-            self._graph.add(iri, SKOS + "definition", Text(definition, language))
-        if self._cell(row, "obsolete").lower() in ("true", "yes", "1"):
-            self._graph.add(iri, OWL + "deprecated", Text("true"))
-        for cell in self._synonym_cells(row):
+        for cell, language in translations:
+            if label := _cleaned(cell):
+                self._graph.add(iri, SKOS + "prefLabel", Text(label, language))
+        for cell, language in self._cells(row, "definition"):
+            if cell:
+                self._graph.add(iri, SKOS + "definition", Text(cell, language))
+        for cell, language in self._cells(row, "synonyms"):
             for synonym in _values(cell):
                 self._graph.add(iri, SKOS + "altLabel", Text(synonym, language))
+        if self._cell(row, "obsolete").lower() in ("true", "yes", "1"):
+            self._graph.add(iri, OWL + "deprecated", Text("true"))
         return iri
 
     def tie(self, iri: str, row: Row) -> None:
-        for column in ("broader", "narrower", "related"):
-            cell = self._cell(row, column)
-            whole = _cleaned(cell)
-            for other in [whole] if whole and self._known(whole) else _values(cell):
-                # People name a broader term without giving it a row of its own.
-                target = self._known(other) or (other if "://" in other else self._declare(other))
-                self._graph.add(iri, SKOS + column, target)
+        for kind in ("broader", "narrower", "related"):
+            for cell, _ in self._cells(row, kind):
+                whole = _cleaned(cell)
+                for other in [whole] if whole and self._known(whole) else _values(cell):
+                    self._graph.add(iri, SKOS + kind, self._target(other))
+
+    def _target(self, reference: str) -> str:
+        # People name a broader term without giving it a row of its own.
+        known = self._known(reference)
+        return known or (reference if "://" in reference else self._declare(reference))
 
     def _declare(self, term: str, identifier: str = "", language: str = "") -> str:
         iri = NAMESPACE + quote(term.replace(" ", "_"), safe="")
@@ -99,13 +107,17 @@ class _Terms:
     def _cell(self, row: Row, column: str) -> str:
         return row.cell(self._table.columns.get(column))
 
-    def _synonym_cells(self, row: Row) -> Sequence[str]:
-        """Synonyms in the last column spill into further cells when they share its delimiter."""
-        header, start = self._table.header, self._table.columns.get("synonyms")
-        if start is None:
-            return ()
-        is_last = header is None or start == len(header.cells) - 1
-        return row.cells[start:] if is_last else row.cells[start : start + 1]
+    def _cells(self, row: Row, kind: str) -> Iterator[tuple[str, str]]:
+        """The text and the language of each of a row's cells of this kind."""
+        columns, header = self._columns.get(kind, []), self._table.header
+        # Synonyms in the last column spill into further cells when they share its delimiter.
+        if kind == "synonyms" and columns:
+            last, language = columns[-1]
+            if header is None or last == len(header.cells) - 1:
+                spilt = range(last + 1, len(row.cells))
+                columns = [*columns, *(Column(position, language) for position in spilt)]
+        for position, language in columns:
+            yield row.cell(position), language or self._cell(row, "language").lower()
 
 
 def _values(cell: str) -> list[str]:

@@ -85,11 +85,15 @@ class WordNet(Sequence[Concept]):
         return named[1].replace("_", " ") if named else None
 
     def suggest(self, word: str, limit: int = 5) -> list[str]:
-        """Nouns that are spelled much like a word."""
+        """Nouns that are spelled much like a word, or share the stem of a verb or an adjective."""
         from rapidfuzz import fuzz, process
 
         rows = self._database.execute("SELECT word FROM words WHERE length(nouns) > 2")
         words = [row[0] for row in rows]
+        if self.senses(word):
+            stem = _key(word)[: max(4, len(word) - 4)]
+            kin = [noun for noun in words if noun.startswith(stem) and noun.isalpha()]
+            return sorted(kin, key=lambda noun: -fuzz.ratio(noun, _key(word)))[:limit]
         near = process.extract(_key(word), words, scorer=fuzz.ratio, limit=limit, score_cutoff=80)
         return [match for match, _, _ in near]
 
@@ -167,12 +171,16 @@ def open_wordnet() -> WordNet:
 
     from filelock import FileLock
 
+    log.info("Indexing WordNet, once. This takes some seconds.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             return _intact(path) or _compiled(path)
     except (OSError, sqlite3.Error) as error:
-        raise OntologyError(f"WordNet can't be compiled into {path.parent}: {error}") from error
+        raise OntologyError(
+            f"WordNet can't be compiled into {path.parent}: {error}. "
+            "Set SEMCRAWL_CACHE to a folder that can be written."
+        ) from error
 
 
 def _intact(path: Path) -> WordNet | None:
@@ -183,7 +191,6 @@ def _intact(path: Path) -> WordNet | None:
 
 
 def _compiled(path: Path) -> WordNet:
-    log.info("Indexing WordNet, once. This takes some seconds.")
     draft = path.with_suffix(".part")
     draft.unlink(missing_ok=True)
     # Millions of tuples are made and kept: the collector would go through them again and again.

@@ -55,14 +55,7 @@ def lexicon() -> Lexicon:
     """The lexicon, from the cache if it is there and sound."""
     name = f"lexicon-{FORMAT}-{version('spacy')}-{version('spacy-lookups-data')}.json.gz"
     path = cache_dir() / name
-    with suppress(OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
-        return _from_tables(_read(path))
-    tables = _compile()
-    try:
-        write_atomically(path, gzip.compress(orjson.dumps(tables), compresslevel=1))
-    except OSError as error:
-        log.info("Could not cache the word lists in %s: %s", path.parent, error.strerror)
-    return _from_tables(tables)
+    return _cached(path) or _made(path)
 
 
 @cache
@@ -76,6 +69,30 @@ def foreign_lemmas(language: str) -> Mapping[str, str]:
             bases = (base if isinstance(base, str) else base[0] for base in lemmas.values())
             return dict(zip(forms, fold("\0".join(bases)).split("\0"), strict=True))
     return {}
+
+
+def _cached(path: Path) -> Lexicon | None:
+    with suppress(OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
+        return _from_tables(_read(path))
+    return None
+
+
+def _made(path: Path) -> Lexicon:
+    from filelock import FileLock
+
+    log.info("Indexing spaCy's word lists, once. This takes some seconds.")
+    tables = None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Processes that start together wait for the first, and don't each do the work.
+        with FileLock(path.with_suffix(".lock")):
+            if made_meanwhile := _cached(path):
+                return made_meanwhile
+            tables = _compile()
+            write_atomically(path, gzip.compress(orjson.dumps(tables), compresslevel=1))
+    except OSError as error:
+        log.info("Could not cache the word lists in %s: %s", path.parent, error.strerror)
+    return _from_tables(tables or _compile())
 
 
 def _from_tables(tables: dict[str, Any]) -> Lexicon:

@@ -1,6 +1,7 @@
 """The ways in which a text may write a concept's labels."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ Form = Literal["whole", "unqualified", "joined", "parted"]
 _QUALIFIER = re.compile(r"\s*[(<\[（]([^()<>\[\]（）]*)[)>\]）]\s*$")
 _ASIDE = re.compile(r"\s\([^()]*\)(?=\s)")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+_GREEK_LETTER = re.compile(r"(?<=[A-Za-z][ -])[α-ω]\b|\b[α-ω](?=[ -][A-Za-z])")
 
 
 class Name(NamedTuple):
@@ -63,6 +65,8 @@ def _forms(label: Label) -> Iterator[tuple[str, Form]]:
     if found := _qualified(text):
         text, form = text[: found.start()], "unqualified"
         yield text, form
+        if _abbreviates(found[1], text):
+            yield found[1], "whole"
     if " (" in text and (plain := _ASIDE.sub("", text)) != text:
         yield (text := plain), form
     head, comma, modifier = text.partition(", ")
@@ -72,8 +76,23 @@ def _forms(label: Label) -> Iterator[tuple[str, Form]]:
         yield _POSSESSIVE.sub("", text), form
     if " & " in text:
         yield text.replace(" & ", " and "), form
+    if not text.isascii() and (spelt := _GREEK_LETTER.sub(_spelt_out, text)) != text:
+        yield spelt, form
     if primary(label.language) in ("", "en") and text.count(" ") < 2:
         yield from _compounds(split(text))
+
+
+def _abbreviates(short: str, text: str) -> bool:
+    """Whether each capital is the next in the text, from its first (Schwartz & Hearst 2003)."""
+    if not (len(short) > 2 and short.isalpha() and short.isupper() and " " in text):
+        return False
+    letters = iter(text.upper())
+    return text.upper().startswith(short[0]) and all(letter in letters for letter in short)
+
+
+def _spelt_out(letter: re.Match[str]) -> str:
+    """ "beta" for the β of "β-carotene"."""
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
 
 
 def _is_inverted(modifier: str) -> bool:

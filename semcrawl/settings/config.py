@@ -28,8 +28,11 @@ def read_config(path: Path) -> dict[str, Any]:
 
 
 def _tidied(text: str) -> str:
-    """Drop what people add and TOML forbids: a title, and semicolons. Lines keep their numbers."""
-    lines = [re.sub(r"^\s*;.*|[;\s]+$", "", line) for line in text.replace("\xa0", " ").split("\n")]
+    """Drop what people add and TOML forbids: a title, semicolons, fences. Lines stay in place."""
+    lines = [
+        re.sub(r"^\s*(?:;|```).*|[;\s]+$", "", line)
+        for line in text.replace("\xa0", " ").split("\n")
+    ]
     first = next((n for n, line in enumerate(lines) if line.strip()), 0)
     is_title = not re.search(r"[=\[]|^\s*[a-z_-]+(:|\s+\S+$)", lines[first])
     if is_title and any("=" in line for line in lines):

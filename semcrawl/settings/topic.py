@@ -1,8 +1,9 @@
 """Settings that say what the crawl is about."""
 
+import re
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from semcrawl.settings.base import Group, Strings
 
@@ -44,3 +45,9 @@ class TopicSettings(Group):
     """With `ssrm`: how many levels of narrower concepts may join."""
     ssrm_share_hyponyms: bool = True
     """With `ssrm`: divide the weight of n narrower concepts by n."""
+
+    @field_validator("language")
+    @classmethod
+    def _as_tags(cls, typed: tuple[str, ...]) -> tuple[str, ...]:
+        """`de,en_GB` is two tags, and their case means nothing (RFC 5646)."""
+        return tuple(re.findall(r"[^\s,;]+", " ".join(typed).lower().replace("_", "-")))

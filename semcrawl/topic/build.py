@@ -7,7 +7,7 @@ from itertools import accumulate
 from ontologies.model import Taxonomy
 from ontologies.wordnet import WordNet, open_wordnet
 from semcrawl.errors import InputError, public_errors
-from semcrawl.settings.topic import TopicSettings
+from semcrawl.settings import Settings
 from semcrawl.topic.files import did_you_mean, topic_of_files
 from semcrawl.topic.model import Example, Topic
 from semcrawl.topic.terms import key_terms, topic_of_terms
@@ -15,7 +15,7 @@ from semcrawl.topic.words import topics_of_words
 
 
 def build_topic(
-    settings: TopicSettings, *, examples: Sequence[Example] = (), context: str = ""
+    settings: Settings, *, examples: Sequence[Example] = (), context: str = ""
 ) -> Topic:
     """Compile the topic, or raise InputError.
 
@@ -40,7 +40,7 @@ def build_topic(
     return replace(topic, examples=tuple(examples), languages=settings.language)
 
 
-def needs_context(settings: TopicSettings) -> bool:
+def needs_context(settings: Settings) -> bool:
     """Whether a topic word has several senses, so that the seed pages could help to choose."""
     words = [word for word in settings.topic if not WordNet.word_of(word)]
     if not words:
@@ -50,7 +50,7 @@ def needs_context(settings: TopicSettings) -> bool:
     return any(len(wordnet.find(word)) > 1 for word in words)
 
 
-def _check(settings: TopicSettings, examples: Sequence[Example]) -> None:
+def _check(settings: Settings, examples: Sequence[Example]) -> None:
     if settings.concept and not settings.ontology:
         raise InputError(
             "--concept picks from an ontology, so it needs --ontology FILE. "

@@ -1,11 +1,12 @@
 """The part of a topic that comes from ontology files."""
 
 import logging
+from collections.abc import Sequence
 
 from ontologies.load import Loaded, load
 from ontologies.model import Taxonomy
 from semcrawl.errors import InputError
-from semcrawl.settings.topic import TopicSettings
+from semcrawl.settings import Settings
 from semcrawl.topic.model import Topic
 from semcrawl.topic.weights import select, select_all
 
@@ -14,19 +15,26 @@ log = logging.getLogger(__name__)
 _NAMED_AT_MOST = 5
 
 
-def load_files(settings: TopicSettings) -> Loaded:
+def load_files(settings: Settings) -> Loaded:
+    def download(url: str) -> bytes:
+        from semcrawl.topic.download import download
+
+        return download(url, settings)
+
     return load(
         settings.ontology,
         languages=settings.language,
         reason=settings.reason,
         fetch_imports=settings.fetch_imports,
+        download=download,
     )
 
 
-def topic_of_files(settings: TopicSettings) -> Topic:
+def topic_of_files(settings: Settings) -> Topic:
     """Every concept of the files, with weight 0 for those outside the topic."""
     loaded = load_files(settings)
     taxonomy = loaded.taxonomy
+    _check_languages(taxonomy, settings.language)
     roots = [concept for name in settings.concept for concept in _named(taxonomy, name)]
     for root in roots:
         if not (taxonomy.children[root] or settings.reason):
@@ -51,6 +59,21 @@ def topic_of_files(settings: TopicSettings) -> Topic:
 def did_you_mean(suggestions: list[str]) -> str:
     """A sentence to append to a message, or nothing."""
     return f" Did you mean {', '.join(map(repr, suggestions))}?" if suggestions else ""
+
+
+def _check_languages(taxonomy: Taxonomy, wanted: Sequence[str]) -> None:
+    """Labels in other languages are not looked for, so a slip here would find nothing."""
+    if not wanted:
+        return
+    tags = {label.language for concept in taxonomy.concepts for label in concept.labels}
+    present = {tag.partition("-")[0] for tag in tags} - {""}
+    missing = [tag for tag in wanted if tag.partition("-")[0] not in present]
+    if present and missing:
+        log.warning(
+            "The ontology has no label in the language %s. Its languages are: %s.",
+            " or ".join(map(repr, missing)),
+            ", ".join(sorted(present)),
+        )
 
 
 def _named(taxonomy: Taxonomy, name: str) -> list[int]:

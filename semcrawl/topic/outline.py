@@ -36,10 +36,11 @@ def search_topic(topic: Topic, text: str) -> list[Row]:
     return [_row(taxonomy, concept, topic.weights[concept]) for concept in found]
 
 
-def search_wordnet(word: str) -> list[Row]:
-    """A word's senses as a noun, the commonest first."""
+def search_wordnet(word: str) -> tuple[list[Row], list[str]]:
+    """A word's senses as a noun, the commonest first; and if it has none, nouns like it."""
     wordnet = open_wordnet()
-    return [_row(wordnet.taxonomy, sense, None) for sense in wordnet.find(word)]
+    rows = [_row(wordnet.taxonomy, sense, None) for sense in wordnet.find(word)]
+    return rows, [] if rows else wordnet.suggest(word)
 
 
 def summary(topic: Topic) -> str:

@@ -11,7 +11,7 @@ from ontologies.text import Row, read_rows
 from ontologies.wordnet import WordNet, open_wordnet
 from semcrawl.errors import InputError
 from semcrawl.files import read_text
-from semcrawl.settings.topic import TopicSettings
+from semcrawl.settings import Settings
 from semcrawl.topic.files import did_you_mean, load_files
 from similarity.information import concept_counts, corpus_ic, ic_of_totals
 from similarity.lineage import Floats
@@ -28,7 +28,7 @@ _NAMED_AT_MOST = 10
 
 def score_pairs(
     pairs: Sequence[tuple[str, str]],
-    settings: TopicSettings,
+    settings: Settings,
     *,
     ic: str = "intrinsic",
     raw: bool = False,
@@ -52,7 +52,7 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     return [(row.cells[0], row.cells[1]) for row in _two_columns(path, "pairs file")]
 
 
-def _source(settings: TopicSettings) -> Taxonomy | WordNet:
+def _source(settings: Settings) -> Taxonomy | WordNet:
     if not settings.ontology:
         return open_wordnet()
     return load_files(settings).taxonomy

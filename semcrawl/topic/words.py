@@ -108,6 +108,8 @@ def _explain_phrase(wordnet: WordNet, phrase: str, pieces: Sequence[str]) -> Non
     if pieces:
         helped = ", ".join(map(repr, pieces))
         log.info("WordNet lacks %r. It is looked for as it is, helped by %s.", phrase, helped)
+        if "," in phrase:
+            log.warning("%r is taken as one phrase. For several topics, repeat --topic.", phrase)
     else:
         near = did_you_mean(wordnet.suggest(phrase))
         log.warning("WordNet has no noun %r, so only that word is looked for.%s", phrase, near)

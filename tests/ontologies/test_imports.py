@@ -1,15 +1,13 @@
 import gzip
-import hashlib
 import json
 
 import pytest
 
-from ontologies import documents
 from ontologies.errors import OntologyError
 from ontologies.load import load
 from tests.support.ontology_files import PREFIXES, tree
-from tests.support.web import Reply, redirect
 
+WEB = "http://web.test/"
 ANIMAL = PREFIXES + ":Animal a owl:Class ."
 BOTH = {"Animal": [], "Dog": ["Animal"]}
 CATALOG = '<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">{}</catalog>'
@@ -54,13 +52,11 @@ def test_an_import_is_found_on_disk(files, neighbours, caplog):
     assert not caplog.text
 
 
-def test_an_import_is_fetched_only_on_request(files, serve, caplog):
-    site = serve({"/core": ANIMAL})
-    assert tree(files.load(importing(site.url("/core")))) == {"Dog": []}
-    assert site.url("/core") in caplog.text and "--fetch-imports" in caplog.text
-    assert site.paths == []
-    assert tree(files.load(importing(site.url("/core")), fetch_imports=True)) == BOTH
-    assert site.paths == ["/core"]
+def test_an_import_is_fetched_only_on_request(files, caplog):
+    web = {WEB + "core": ANIMAL.encode()}
+    assert tree(files.load(importing(WEB + "core"), download=web.get)) == {"Dog": []}
+    assert WEB + "core" in caplog.text and "--fetch-imports" in caplog.text
+    assert tree(files.load(importing(WEB + "core"), download=web.get, fetch_imports=True)) == BOTH
 
 
 @pytest.mark.parametrize(
@@ -74,48 +70,25 @@ def test_an_import_that_cannot_be_read_is_reported_and_the_rest_loads(
     assert cause in caplog.text
 
 
-def test_a_file_from_the_web_cannot_import_a_local_one(files, serve):
-    site = serve({"/dogs": importing("file://" + files.write("core.ttl", ANIMAL))})
-    assert tree(load([site.url("/dogs")], fetch_imports=True).taxonomy) == {"Dog": []}
+def test_a_file_from_the_web_cannot_import_a_local_one(files):
+    web = {WEB + "dogs": importing("file://" + files.write("core.ttl", ANIMAL)).encode()}
+    assert tree(load([WEB + "dogs"], fetch_imports=True, download=web.get).taxonomy) == {"Dog": []}
 
 
-def test_a_url_is_followed_unpacked_and_hashed(files, serve):
-    body = gzip.compress(ANIMAL.encode())
-    site = serve(
-        {"/a.ttl": redirect("/b"), "/b": Reply(body, headers={"Content-Encoding": "gzip"})}
-    )
-    taxonomy, hashes = load([site.url("/a.ttl")])
-    assert tree(taxonomy) == {"Animal": []}
-    assert hashes == {"a.ttl": hashlib.sha256(body).hexdigest()}
+def test_a_file_from_the_web_imports_relative_to_its_url(files):
+    web = {WEB + "dogs": importing("core").encode(), WEB + "core": ANIMAL.encode()}
+    assert tree(load([WEB + "dogs"], fetch_imports=True, download=web.get).taxonomy) == BOTH
 
 
-def test_a_download_has_limits_and_names_its_failure(files, serve, monkeypatch):
-    site = serve({"/big": ANIMAL})
-    with pytest.raises(OntologyError, match="HTTP 404"):
-        load([site.url("/gone")])
-    monkeypatch.setattr(documents, "MAX_DOWNLOAD_SECONDS", -1)
-    with pytest.raises(OntologyError, match="takes over"):
-        load([site.url("/big")])
-    monkeypatch.setattr(documents, "MAX_BYTES", 100)
-    with pytest.raises(OntologyError, match="more than the limit"):
-        load([site.url("/big")])
-
-
-def test_the_caller_may_do_the_downloading(files, serve):
-    site = serve()
-    web = {site.url("/dogs"): importing("core").encode(), site.url("/core"): ANIMAL.encode()}
-    assert tree(load([site.url("/dogs")], fetch_imports=True, download=web.get).taxonomy) == BOTH
-    assert site.paths == []
-
-
-def test_a_json_ld_context_is_fetched_only_on_request(files, serve):
-    site = serve(
-        {"/outer": json.dumps({"@context": ["inner", "outer"]}), "/inner": json.dumps(CONTEXT)}
-    )
+def test_a_json_ld_context_is_fetched_only_on_request(files):
+    web = {
+        WEB + "outer": json.dumps({"@context": ["inner", "outer"]}).encode(),
+        WEB + "inner": json.dumps(CONTEXT).encode(),
+    }
+    document = using(WEB + "outer")
     with pytest.raises(OntologyError, match=r"context .*/outer was not found.*--fetch-imports"):
-        files.load(using(site.url("/outer")))
-    assert site.paths == []
-    assert tree(files.load(using(site.url("/outer")), fetch_imports=True)) == {"dog": []}
+        files.load(document, download=web.get)
+    assert tree(files.load(document, download=web.get, fetch_imports=True)) == {"dog": []}
 
 
 def test_a_json_ld_context_is_found_beside_the_file(files):

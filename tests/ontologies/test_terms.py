@@ -25,6 +25,8 @@ def same(files, saved, clean):
         "Sky survey\nKeyword\n" + LIST,
         "My astronomy terms\n" + LIST,
         "Sky survey\n\n" + LIST,
+        "Observatory report\n" + LIST,
+        "Look for:\n" + "".join(f"  - {line}\n" for line in LIST.splitlines()),
         "Topics:\n=======\n" + LIST,
         "# to do\n" + LIST + "Galaxy\n",
         "```\n- **black hole**\n- galaxy\n- étoile\n```\n",
@@ -40,6 +42,8 @@ def test_a_list_reads_the_same_however_it_was_saved(files, saved):
     [
         "term,broader,synonyms\n" + TABLE,
         "Species,Parent,Aliases\n" + TABLE,
+        "Town zoo\n" + TABLE,
+        "Term,Broader term (BT),Synonym 1,Synonym 2,Notes\n" + TABLE.replace("|", ","),
         "Zoo report,,\n,,\n" + TABLE,
         "Zoo;;\nTerm;Broader term;Synonyms\n" + TABLE.replace(",", ";").replace("|", ", "),
         "term,broader,synonyms\n" + TABLE.replace("|", ","),
@@ -73,8 +77,20 @@ def test_ids_keep_homonyms_apart_and_languages_together(files):
     assert named(taxonomy, taxonomy.related) == [("Kranich", "crane")]
 
 
-def test_tabs_make_an_outline(files):
-    taxonomy = files.load("animal\n\tdog\n\t\tpuppy\n\tcat\nplant\n", "a.txt")
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "animal\n\tdog\n\t\tpuppy\n\tcat\nplant\n",
+        "animal\n    dog\n        puppy\n    cat\nplant\n",
+        "# Life\n- animal\n  - dog\n    - puppy\n  - cat\n- plant\n",
+        "animal > dog > puppy\nanimal > cat\nplant\n",
+        "Level 1,Level 2,Level 3,Notes\nanimal,dog,puppy,new\n,cat,,\nplant,,,\n",
+        "Category;Subcategory;Sub-subcategory\nanimal;dog;puppy\nanimal;cat\nplant\n",
+        "animal\n  NT dog\n     cat\n  NT2 puppy\n\nplant\n\npuppy\n  BT: dog\n",
+    ],
+)
+def test_a_hierarchy_reads_the_same_however_it_is_laid_out(files, saved):
+    taxonomy = files.load(saved, "a.txt")
     assert tree(taxonomy) == {
         "animal": [],
         "cat": ["animal"],
@@ -90,6 +106,9 @@ def test_tabs_make_an_outline(files):
         ["verb", "object", "subject", "noun"],
         ["Diabetes, Type 2", "Anemia, Sickle Cell", "Asthma"],
         ["black hole", "", "galaxy", "comet"],
+        ["Alzheimer disease", "asthma", "gout"],
+        ["maize", "BT cotton", "BT maize"],
+        ["Manhattan Project", "Los Alamos", "Trinity"],
         ["C#", "C++", "CAT", "cat"],
     ],
 )
@@ -100,6 +119,36 @@ def test_no_term_is_taken_for_a_header_a_title_or_a_column(files, terms):
 def test_a_guess_about_a_title_is_reported(files, caplog):
     files.load("My terms\n" + LIST, "a.txt")
     assert "line 1: took 'My terms' for a title" in caplog.text
+
+
+def test_a_first_line_that_may_be_a_title_is_kept_with_a_warning(files, caplog):
+    assert "Night sky" in tree(files.load("Night sky\n" + LIST, "a.txt"))
+    assert "line 1: took 'Night sky' for a term" in caplog.text
+
+
+def test_a_tagged_thesaurus_makes_synonyms_of_its_entry_terms(files):
+    taxonomy = files.load(
+        "Birds of the world\n\nHooters\n  USE Owls\nOwls\n  SN Hunters, by night\n"
+        "  UF Owls, True\n  RT Mice\n",
+        "a.txt",
+    )
+    assert names(taxonomy, "Owls") == {
+        "Owls": "preferred",
+        "Hooters": "exact",
+        "Owls, True": "exact",
+    }
+    assert [c.definition for c in taxonomy.concepts] == ["", "Hunters, by night"]
+    assert named(taxonomy, taxonomy.related) == [("Mice", "Owls")]
+
+
+def test_a_heading_may_name_its_column_s_language(files):
+    table = "skos:prefLabel@en,skos:prefLabel@de,Parent\nbird,Vogel\nowl,Eule,bird\n"
+    assert tree(files.load(table, "a.csv", languages=["de"])) == {"Vogel": [], "Eule": ["Vogel"]}
+
+
+def test_the_second_row_of_a_robot_template_is_no_term(files):
+    table = "ID,Label,Parent\nID,LABEL,SC %\nEX:1,bird,\nEX:2,owl,EX:1\n"
+    assert tree(files.load(table, "a.csv")) == {"bird": [], "owl": ["bird"]}
 
 
 def test_prose_is_not_a_list(files):

@@ -20,6 +20,7 @@ def seeds_in(tmp_path, saved):
         f"Start pages, 2026\n\nurl\n{A}\n{B}\n",
         f"{A};\n{B};\n;\n",
         f"{A};{B}\n",
+        f"```\n{A}\n{B}\n```\n",
         f"name;url\nFirst;{A}\nSecond;{B}\n",
         f"url,note\n{A},first\n{B},\n",
         f"{A};first\n{B};second\n",

@@ -12,6 +12,7 @@ CLEAN = 'ontology = "birds.ttl"\nmax_pages = 20\nseeds = ["http://a.example/x;y"
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
         CLEAN.replace("\n", ";\n").encode(),
+        f"```toml\n{CLEAN}```\n".encode(),
         f"; a comment\n{CLEAN}".encode(),
         f"My bird crawl\n\n{CLEAN}".encode(),
         CLEAN.replace("max_pages", "max-pages").encode(),

@@ -23,6 +23,7 @@ def command(
     language: options.Language = None,
     reason: options.Reason = None,
     fetch_imports: options.FetchImports = None,
+    allow_private: options.AllowPrivate = None,
     replay: options.Replay = None,
     config: options.Config = None,
     doubtful: Annotated[
@@ -35,12 +36,12 @@ def command(
     Example: semcrawl annotate notes.html --topic bird
     """
     from semcrawl.annotate.page import annotations, text_to_annotate
-    from semcrawl.sources import read_page
+    from semcrawl.sources import examples_of, read_page
     from semcrawl.topic.build import build_topic
 
     settings = options.settings_from(context.params)
-    compiled = build_topic(settings)
-    rows = annotations(text_to_annotate(read_page(page, settings)), compiled)
+    text = text_to_annotate(read_page(page, settings))
+    rows = annotations(text, build_topic(settings, examples=examples_of(settings)))
     shown = [row for row in rows if doubtful or row["counts"]]
     print_rows(shown, _COLUMNS, format)
     if hidden := len(rows) - len(shown):

@@ -32,6 +32,7 @@ def command(
     depth: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Fold the tree below N levels.")
     ] = None,
+    allow_private: options.AllowPrivate = None,
     replay: options.Replay = None,
     config: options.Config = None,
     format: options.RowFormat = Format.table,
@@ -40,29 +41,30 @@ def command(
 
     Example: semcrawl concepts --topic bird --exclude poultry --depth 2
     """
+    from semcrawl.sources import examples_of
     from semcrawl.topic import outline
     from semcrawl.topic.build import build_topic
 
     settings = options.settings_from(context.params)
     if search and not (settings.ontology or settings.concept or settings.topic or settings.example):
-        columns = ("iri", "label", "synonyms", "definition")
-        print_rows(outline.search_wordnet(search), columns, format)
+        rows, near = outline.search_wordnet(search)
+        print_rows(rows, ("iri", "label", "synonyms", "definition"), format)
+        _suggest(near)
         return
 
-    examples = []
-    if settings.example:
-        from semcrawl.sources import as_example, read_page
-
-        examples = [as_example(read_page(place, settings), place) for place in settings.example]
-    compiled = build_topic(settings, examples=examples)
+    compiled = build_topic(settings, examples=examples_of(settings))
     if search:
         rows = outline.search_topic(compiled, search)
         print_rows(rows, (*_COLUMNS, "definition"), format)
-        if not rows and (near := compiled.taxonomy.suggest(search)):
-            say(f"The nearest labels are: {', '.join(near)}.")
+        _suggest([] if rows else compiled.taxonomy.suggest(search))
     elif format is Format.table:
         for line in outline.tree_lines(compiled, depth):
             print(printable(line))
         say(outline.summary(compiled))
     else:
         print_rows(outline.concept_rows(compiled), _COLUMNS, format)
+
+
+def _suggest(labels: list[str]) -> None:
+    if labels:
+        say(f"The nearest labels are: {', '.join(labels)}.")

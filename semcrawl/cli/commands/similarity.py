@@ -34,6 +34,8 @@ def command(
     ontology: options.Ontology = None,
     reason: options.Reason = None,
     fetch_imports: options.FetchImports = None,
+    allow_private: options.AllowPrivate = None,
+    config: options.Config = None,
     format: options.RowFormat = Format.table,
 ) -> None:
     """Score how alike two words are in WordNet, or two concepts in an ontology.

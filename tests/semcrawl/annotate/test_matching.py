@@ -17,6 +17,8 @@ def matched(label, text):
     [
         ("sparrow", "Sparrows"),
         ("sparrow", "SPARROW"),
+        ("β-carotene", "beta-carotene"),
+        ("Acquired immunodeficiency syndrome (AIDS)", "AIDS"),
         ("finch", "finches"),
         ("galaxy", "galaxies"),
         ("Galaxies", "galaxy"),
@@ -184,3 +186,7 @@ def test_a_label_does_not_count_as_a_word_of_another_language(label, english, na
 def test_an_english_label_does_not_count_as_a_german_word():
     topic = topic_of(concept("c", Label("rat", "en")))
     assert found(topic, "Der Rat der Stadt hat sich nicht mit dem Plan befasst.") == []
+
+
+def test_a_qualifier_in_capitals_is_no_acronym_of_the_label():
+    assert matched("New Georgia (USA)", "in the USA") == []

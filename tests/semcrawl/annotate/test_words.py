@@ -53,7 +53,7 @@ def load(monkeypatch, tmp_path):
 @pytest.mark.parametrize("damage", [b"", b"\x1f\x8b\x08", b"text", gzip.compress(b"[1]")])
 def test_a_damaged_cache_is_rebuilt(load, tmp_path, damage):
     expected = load()
-    (file,) = (tmp_path / "cache").iterdir()
+    (file,) = (tmp_path / "cache").glob("*.gz")
     file.write_bytes(damage)
     assert load() == expected
     assert b"run" in gzip.decompress(file.read_bytes())

@@ -62,3 +62,11 @@ def test_a_missing_file_is_bad_input(annotate, tmp_path):
     assert run.returncode == 2
     assert "absent.html" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_example_pages_alone_make_the_topic(tmp_path):
+    page = tmp_path / "notes.txt"
+    page.write_text("Sourdough needs rye flour. Bake the sourdough slowly.")
+    command = [sys.executable, "-m", "semcrawl", "annotate", page, "--example", page]
+    run = subprocess.run([*command, "--format", "json"], capture_output=True, text=True)
+    assert "rye flour" in [row["text"] for row in json.loads(run.stdout)]

@@ -6,7 +6,8 @@ import pytest
 from pytest import approx
 
 from semcrawl.errors import InputError
-from semcrawl.settings.topic import Measure, TopicSettings
+from semcrawl.settings import Settings
+from semcrawl.settings.topic import Measure
 from semcrawl.topic.build import build_topic, needs_context
 from semcrawl.topic.model import Example
 from semcrawl.topic.storage import load_topic, save_topic
@@ -44,7 +45,7 @@ def toy(tmp_path):
 
 
 def built(examples=(), context="", **settings):
-    return build_topic(TopicSettings(**settings), examples=examples, context=context)
+    return build_topic(Settings(**settings), examples=examples, context=context)
 
 
 def weights(topic):
@@ -160,7 +161,7 @@ def test_other_words_and_the_seed_pages_choose_the_sense(words, context, sense):
 
 @pytest.mark.parametrize(("word", "needed"), [("crane", 1), ("crane.n.05", 0), ("ocelot", 0)])
 def test_only_an_ambiguous_word_needs_context(word, needed):
-    assert needs_context(TopicSettings(topic=word)) == needed
+    assert needs_context(Settings(topic=word)) == needed
 
 
 def test_a_phrase_that_wordnet_lacks_is_a_concept_helped_by_its_words():
@@ -214,3 +215,14 @@ def test_a_stored_topic_that_cannot_be_used_says_why(tmp_path, content, complain
     (tmp_path / "topic.json").write_bytes(content)
     with pytest.raises(InputError, match=complaint):
         load_topic(tmp_path / "topic.json")
+
+
+def test_a_language_that_the_ontology_lacks_is_reported(tmp_path, caplog):
+    (tmp_path / "birds.csv").write_text("label@en,label@de\nowl,Eule\n")
+    assert weights(built(ontology=tmp_path / "birds.csv", language="DE_at, french")) == {"Eule": 1}
+    assert "no label in the language 'french'. Its languages are: de, en." in caplog.text
+
+
+def test_an_adjective_is_answered_with_the_nouns_of_its_stem(caplog):
+    assert weights(built(topic="astronomical")) == {"astronomical": 1}
+    assert "Did you mean 'astronomy'" in caplog.text
