@@ -14,7 +14,7 @@ import platformdirs
 
 log = logging.getLogger(__name__)
 
-VERSION = 3
+VERSION = 4
 """Goes up whenever the same files would compile to something else."""
 MAX_ENTRIES = 64
 

@@ -23,6 +23,8 @@ _KINDS: dict[Role, LabelKind] = {
 _KIND_ORDER = {kind: i for i, kind in enumerate(get_args(LabelKind))}
 _IDENTIFIER = re.compile(r"(?:[A-Z]+[a-z]{2,})(?:[A-Z]+[a-z]+)+|[^\W_]+(?:_[^\W_]+)+")
 """A label that is written as code is, and would never be found in prose."""
+_MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|span)(?:\s[^<>]*=[^<>]*)?>")
+"""As in "<i>Tyto alba</i>" and "CO<sub>2</sub>"."""
 
 
 def describe(
@@ -112,7 +114,7 @@ class _TextReader:
             for subject, node in self._graph.pairs.get(prop, ()):
                 if (concept := self._index.get(subject)) is not None:
                     for value, language, _ in self._texts(node):
-                        if text := " ".join(value.split()):
+                        if text := " ".join(_MARKUP.sub("", value).split()):
                             yield concept, text, language
 
     def _texts(self, node: Node, hops: int = 2) -> Sequence[Text]:

@@ -41,6 +41,11 @@ def find_ties(graph: Graph, vocabulary: Vocabulary) -> Ties:
     for role in roles:
         for subject, target in graph.links(*vocabulary(role)):
             ties.add(role, subject, target)
+    # JSON-LD whose context lacks `"@type": "@id"` gives the target's IRI as text.
+    for role in (Role.BROADER, Role.NARROWER, Role.RELATED):
+        for subject, text in graph.texts(*vocabulary(role)):
+            ties.add(role, subject, text.value)
+    ties.broader += ((child, text.value) for child, text in graph.texts(SUBCLASS_OF))
     ties.broader += _nearest_ancestors(graph, vocabulary)
 
     expressions = _Expressions(graph, vocabulary, ties)

@@ -73,7 +73,7 @@ def tagged_thesaurus(text: str) -> Table | None:
     entries = list(_tagged_entries(lines))
     tied = {term for _, term, tag, _ in entries if tag}
     unused = {term for _, term, tag, _ in entries if tag == "USE"}
-    rows = []
+    rows: list[Row] = []
     for line, term, tag, value in entries:
         if tag == "USE":
             term, tag, value = value, "UF", term

@@ -148,3 +148,19 @@ def test_several_sources_make_one_hierarchy(files):
 def test_a_file_without_concepts_says_what_was_looked_for(files):
     with pytest.raises(OntologyError, match=r"test\.owl has no concepts.*classes.*SKOS"):
         files.turtle(":o a owl:Ontology .")
+
+
+def test_a_tie_may_give_its_target_as_text(files):
+    taxonomy = files.turtle(
+        "<http://b.test/bird> a skos:Concept ."
+        ' :owl a skos:Concept ; skos:broader "http://b.test/bird", "no such IRI" .'
+    )
+    assert tree(taxonomy) == {"bird": [], "owl": ["bird"]}
+
+
+def test_italics_and_subscripts_are_no_part_of_a_label(files):
+    taxonomy = files.turtle(
+        ':a a owl:Class ; rdfs:label "<i>Tyto alba</i>" .'
+        ' :b a owl:Class ; rdfs:label "CO<sub>2</sub> <gas>" .'
+    )
+    assert tree(taxonomy) == {"Tyto alba": [], "CO2 <gas>": []}
