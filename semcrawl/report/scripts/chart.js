@@ -54,6 +54,7 @@ function plot(points, stretches, width, onpoint) {
       svg("text", { x: left - 8, y: y(rate) + 4, "text-anchor": "end" }, percent(rate)),
     ]),
     ticks.map((tick) => {
+      if (!tick) return svg("text", { x: 0, y: height - 6 }, "Requests");
       const anchor = x(tick) > width - 30 ? "end" : "middle";
       return svg("text", { x: x(tick), y: height - 6, "text-anchor": anchor }, number(tick));
     }),

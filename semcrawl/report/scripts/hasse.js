@@ -46,10 +46,24 @@ function lineOf(theme, direction) {
 }
 
 /** As is usual, a concept is written only at the broadest theme that has it. */
+const ownConcepts = (theme) =>
+  theme.concepts.filter((c) => !theme.above.some((p) => p.concepts.includes(c)));
+
+/** Where each row lies. One that is crowded, or that has labels, gets more room. */
+const latticeBands = once(() => {
+  let bottom = 0;
+  return latticeRows().map((row, i) => {
+    const lanes = Math.min(Math.ceil(row.length / 40), 8);
+    const labelled = lanes === 1 && row.some((theme) => ownConcepts(theme).length);
+    bottom += (i === 0 ? 28 : labelled ? 100 : 34) + lanes * LANE;
+    return { lanes, bottom, y: bottom - (lanes * LANE) / 2 };
+  });
+});
+
 function dotLabel(theme, x, y, room) {
-  const own = theme.concepts.filter((c) => !theme.above.some((p) => p.concepts.includes(c)));
+  const own = ownConcepts(theme);
   if (!own.length || room < 18) return null;
-  const slanted = room < 110;
+  const slanted = room < 75;
   const [name, most] = [[...labelsOf(own).join(" + ")], slanted ? 16 : Math.floor(room / LETTER)];
   const text =
     name.length > most
@@ -63,14 +77,13 @@ function dotLabel(theme, x, y, room) {
 }
 
 function hasseDiagram(selected, width, height) {
-  const rows = latticeRows();
+  const [rows, bands] = [latticeRows(), latticeBands()];
   const x = (theme) => 8 + theme.x * (width - 56);
-  const pitch = (height - 64) / Math.max(rows.length - 1, 1);
   // A crowded row is dealt into lanes, so that its dots stay apart.
-  const lanes = (theme) =>
-    Math.min(Math.ceil((rows[theme.row].length * LANE) / width), Math.floor(pitch / LANE) - 1);
-  const lane = (theme) => (theme.place % lanes(theme)) - (lanes(theme) - 1) / 2;
-  const y = (theme) => 34 + theme.row * pitch + lane(theme) * LANE;
+  const lanes = ({ row }) =>
+    Math.min(Math.ceil((rows[row].length * LANE) / width), bands[row].lanes);
+  const y = (theme) =>
+    bands[theme.row].y + ((theme.place % lanes(theme)) - (lanes(theme) - 1) / 2) * LANE;
   const [up, down] = [lineOf(selected, "above"), lineOf(selected, "below")];
   const edges = data.lattice.flatMap((theme) => theme.above.map((parent) => [parent, theme]));
   const lit = ([parent, child]) => up.has(child) || parent === selected;
@@ -106,7 +119,7 @@ function hasseDiagram(selected, width, height) {
 }
 
 function latticeMap(selected) {
-  const height = latticeRows().length * 88;
+  const height = latticeBands().at(-1).bottom + 16;
   const frame = h("div.hasse", { "--height": `${height}px` });
   new ResizeObserver(() => {
     if (frame.clientWidth) fill(frame, hasseDiagram(selected, frame.clientWidth, height));

@@ -40,7 +40,7 @@ function neighbours(selected, side, title, whenNone) {
     );
     fill(
       column,
-      h("h3", title),
+      h("h2", title),
       items.length ? h("div.fanned", fan(items.length, side), list) : h("p.note", whenNone),
     );
     return items;
