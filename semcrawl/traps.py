@@ -18,6 +18,9 @@ MAX_REPEATS = 3
 """How often one word may be a segment of a path."""
 _LONG_DESCENT = 8
 """A page whose ancestors were all visited for this many levels up is suspect."""
+_DESCENT = 4
+_TREE_BUDGET = 10
+"""From `_DESCENT` levels down, a tree gets so many budgets to find something in."""
 _MANY_KEY_SETS = 6
 _REFUND = 3
 """Requests that an archive earns by one find."""
@@ -48,7 +51,9 @@ _ID_KEY = re.compile(r".*id|p|title|item|event|record|no|nr")
 _ID_PATH = re.compile(r"/(?:handle|item|record|id|object|node|pubmed)s?/[\d/]+$|\.(?:pdf|txt)$")
 _DATE_PART = re.compile(rf"-?\d+|{_MONTH_NAME}")
 
-Kind = Literal["calendar", "facets", "growing path", "fruitless list"]
+Kind = Literal["calendar", "facets", "growing path", "fruitless list", "fruitless tree"]
+_FRUITLESS = ("fruitless list", "fruitless tree")
+"""These get their whole budget back with each find on their host."""
 
 
 class _Pattern(NamedTuple):
@@ -88,9 +93,10 @@ class Traps:
         if len(segments) > MAX_REPEATS and max(_words(segments).values(), default=0) > MAX_REPEATS:
             return "trap: a path that repeats itself"
         for pattern in self._patterns(parts):
-            if self._used(pattern) >= self._max_variants:
+            budget = self._max_variants * (_TREE_BUDGET if pattern.kind == "fruitless tree" else 1)
+            if self._used(pattern) >= budget:
                 where = f"{pattern.host}{pattern.shape}"
-                return f"trap: {pattern.kind} at {where}, after {self._max_variants} requests"
+                return f"trap: {pattern.kind} at {where}, after {budget} requests"
         return None
 
     def record(self, url: str, fruitful: bool) -> None:
@@ -99,10 +105,10 @@ class Traps:
         patterns = list(self._patterns(parts))
         for pattern in patterns:
             self._spent.put(pattern, self._used(pattern) + 1)
-            if pattern.kind == "fruitless list":
+            if pattern.kind in _FRUITLESS:
                 self._finds.put(pattern, self._finds.get(parts.host))
         self._remember(_unpaged(parts))
-        if fruitful and all(pattern.kind == "fruitless list" for pattern in patterns):
+        if fruitful and all(pattern.kind in _FRUITLESS for pattern in patterns):
             self._finds.put(parts.host, self._finds.get(parts.host) + 1)
             # A find under a date shows that the pages for dates are an archive's index.
             if date := _DATE_INSIDE.search(parts.path):
@@ -119,8 +125,7 @@ class Traps:
                 self._key_sets.put(place, self._key_sets.get(place) + 1)
 
     def _used(self, pattern: _Pattern) -> int:
-        listing = pattern.kind == "fruitless list"
-        if listing and self._finds.get(pattern) != self._finds.get(pattern.host):
+        if pattern.kind in _FRUITLESS and self._finds.get(pattern) != self._finds.get(pattern.host):
             return 0
         return self._spent.get(pattern)
 
@@ -132,8 +137,8 @@ class Traps:
             yield _Pattern("calendar", url.host, shape)
         if shape := self._facets(url, continues):
             yield _Pattern("facets", url.host, shape)
-        if shape := self._growing_path(url):
-            yield _Pattern("growing path", url.host, shape)
+        if pattern := self._deep_path(url):
+            yield pattern
         if unpaged != url:
             yield _Pattern("fruitless list", url.host, _show(unpaged))
 
@@ -171,7 +176,7 @@ class Traps:
                 return True
         return False
 
-    def _growing_path(self, url: _Url) -> str | None:
+    def _deep_path(self, url: _Url) -> _Pattern | None:
         segments = _segments(url.path)
         if len(segments) < 4:
             return None
@@ -186,7 +191,9 @@ class Traps:
             or (descent >= 3 and len(segments) - len(set(segments)) >= 2)
             or descent >= _LONG_DESCENT
         ):
-            return f"/{segments[0]}/*"
+            return _Pattern("growing path", url.host, f"/{segments[0]}/*")
+        if descent >= _DESCENT:
+            return _Pattern("fruitless tree", url.host, f"/{segments[0]}/*")
         return None
 
 

@@ -10,7 +10,7 @@ import typer
 
 from semcrawl.api import Crawl
 from semcrawl.cli.output import say
-from semcrawl.cli.summary import print_summary
+from semcrawl.cli.summary import is_unicode, print_summary
 from semcrawl.errors import InputError
 from semcrawl.status import Progress
 
@@ -34,26 +34,31 @@ def watched(folder: Path) -> Iterator[Callable[[Progress], None]]:
 @contextmanager
 def live_progress() -> Iterator[Callable[[Progress], None]]:
     """One line that updates itself on a terminal; elsewhere, a line every few seconds."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         logged_at = 0.0
 
         def log(progress: Progress) -> None:
             nonlocal logged_at
             if time.monotonic() - logged_at >= _LOG_EVERY:
                 logged_at = time.monotonic()
-                say(_line(progress))
+                with suppress(OSError):  # That nobody reads it any more is no reason to stop.
+                    say(_line(progress))
 
         yield log
         return
 
     from rich.console import Console
 
-    with Console(stderr=True).status("Reading the topic") as status:
+    spinner = "dots" if is_unicode(sys.stderr) else "line"
+    with Console(stderr=True).status("Starting", spinner=spinner) as status:
         yield lambda progress: status.update(_line(progress))
 
 
 def _line(progress: Progress) -> str:
-    return (
-        f"{progress.requests:,} pages · {progress.relevant:,} relevant · "
-        f"harvest rate {progress.harvest_rate:.2f} · frontier {progress.queued:,}"
+    figures = (
+        f"{progress.requests:,} page{'s' * (progress.requests != 1)}",
+        f"{progress.relevant:,} relevant",
+        f"harvest rate {progress.harvest_rate:.2f}",
+        f"frontier {progress.queued:,}",
     )
+    return (" · " if is_unicode(sys.stderr) else " | ").join(figures)

@@ -1,8 +1,10 @@
 """A crawl's status in words, with what to try next."""
 
 import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 from semcrawl.plain import printable
 from semcrawl.scope import OUT_OF_SCOPE, TOO_DEEP
@@ -15,6 +17,7 @@ _REMEDIES = {
     OUT_OF_SCOPE: "see --scope",
     TOO_DEEP: "see --max-depth",
     HOST_CAP: "see --max-host-pages",
+    "trap": "the setting max_variants allows more",
 }
 _MOST_REASONS = 8
 
@@ -24,7 +27,12 @@ def print_summary(status: Status, folder: Path) -> None:
     lines = [f"Crawl {status.name} ({state})"]
     lines += [f"  {name:<14}{value}" for name, value in _figures(status)]
     lines += ["", "Try next:", *(f"  semcrawl {step}" for step in _next_steps(status, folder))]
-    print(printable("\n".join(lines)))
+    text = printable("\n".join(lines))
+    print(text if is_unicode(sys.stdout) else text.replace(" × ", " x "))
+
+
+def is_unicode(stream: TextIO | None) -> bool:
+    return ((stream and stream.encoding) or "utf-8").lower().startswith("utf")
 
 
 def _figures(status: Status) -> Iterator[tuple[str, str]]:
@@ -38,10 +46,15 @@ def _figures(status: Status) -> Iterator[tuple[str, str]]:
         yield "Duplicates", f"{status.duplicate:,}"
     for heading, state in (("Failed", "failed"), ("Skipped", "skipped"), ("Noted", "fetched")):
         reasons = list(status.reasons.get(state, {}).items())
+        others = 0
         for position, (reason, pages) in enumerate(reasons):
             if position < _MOST_REASONS or reason in _REMEDIES:
                 remedy = f" ({_REMEDIES[reason]})" if reason in _REMEDIES else ""
                 yield "" if position else heading, f"{pages:,} × {reason}{remedy}"
+            else:
+                others += pages
+        if others:
+            yield "", f"{others:,} × other reasons"
     yield "Store", status.store
     yield "Embeddings", status.embeddings
 

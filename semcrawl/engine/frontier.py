@@ -110,6 +110,13 @@ class Frontier:
             self._offer(host)
         return jobs
 
+    def take_rest(self, host: str, most: int) -> list[Job]:
+        """More of a host's queue than it has room for, as none of it will be requested."""
+        jobs = list(map(Job, self._store.claim({host: most})))
+        self._busy[host] += len(jobs)
+        self._stale.add(host)
+        return jobs
+
     def done(self, host: str, wait: float) -> None:
         """A job has ended, and its host may be asked again in `wait` seconds."""
         now = self._clock()

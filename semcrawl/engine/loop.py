@@ -15,6 +15,7 @@ from semcrawl.settings import Settings
 from semcrawl.status import Progress
 
 _CONCURRENCY = 256
+_SKIPS_A_COMMIT = 1000
 _TICK = 0.25
 """Seconds between looks at the clock and at steering, when nothing else happens."""
 _GRACE = 2.0
@@ -121,7 +122,10 @@ class Engine:
             self._frontier.done(visit.job.entry.host, visit.fetched.wait)
         self._recorder.record(visits)
         jobs, refused = [], []
-        for job in self._frontier.take(self._slots - len(self._tasks), self._budget()):
+        taken = self._frontier.take(self._slots - len(self._tasks), self._budget())
+        for host in filter(self._recorder.is_full, {job.entry.host for job in taken if job.costs}):
+            taken += self._frontier.take_rest(host, _SKIPS_A_COMMIT)
+        for job in taken:
             self._promised += job.costs
             if reason := self._recorder.refusal(job):
                 refused.append(Visit(job, Fetched(job.entry.url, "skipped", reason, False)))

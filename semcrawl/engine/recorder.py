@@ -16,6 +16,7 @@ from semcrawl.engine.jobs import Job, Visit
 from semcrawl.engine.ledger import Ledger, Tally
 from semcrawl.engine.originals import Originals, canonical_of
 from semcrawl.engine.sitemaps import Sitemaps
+from semcrawl.fetch.model import ROBOTS
 from semcrawl.lattice import LatticeKeeper
 from semcrawl.scope import Scope
 from semcrawl.settings import Settings
@@ -66,14 +67,20 @@ class Recorder:
     def progress(self) -> Progress:
         return Progress(self._tally.requests, self._relevant, self._queued)
 
+    def is_full(self, host: str) -> bool:
+        """Whether the host has had all the requests that `max_host_pages` allows."""
+        return self._host_pages[host] >= (self._settings.max_host_pages or sys.maxsize)
+
     def refusal(self, job: Job) -> str | None:
         """Why a job that is next in line should not be requested after all."""
         if not job.costs:
             return None
-        entry, cap = job.entry, self._settings.max_host_pages
-        if self._sitemaps.was_read(entry.url):
+        entry = job.entry
+        if self._sitemaps.was_read(entry):
             return LISTING
-        if cap and self._host_pages[entry.host] >= cap:
+        if entry.url.endswith(f"//{entry.host}/robots.txt"):
+            return f"{ROBOTS}: it is no page"
+        if self.is_full(entry.host):
             return HOST_CAP
         reason = self._scope.refusal(entry.url, entry.depth) if entry.depth else None
         reason = reason or (None if entry.pinned else self._traps.refusal(entry.url))
@@ -159,7 +166,7 @@ class Recorder:
             self._read_listing(ledger, source, listing)
 
     def _read_listing(self, ledger: Ledger, source: Entry, listing: Analysis) -> None:
-        self._sitemaps.note_read(source.url)
+        self._sitemaps.note_read(source)
         links.follow_links(ledger, self._scope, self._strategy, listing, source)
         self._sitemaps.offer(listing.document.sources, source.depth)
 
@@ -175,8 +182,9 @@ class Recorder:
         elif analysis:
             page = self._readable(ledger, Page(entry, content), analysis)
         else:
-            state: State = "failed" if fetched.outcome == "failed" else "skipped"
-            page = Page(replace(entry, state=state, reason=fetched.reason), content)
+            state: State = "skipped" if fetched.outcome == "skipped" else "failed"
+            reason = fetched.reason or f"HTTP {fetched.status}"  # A 304 that nobody asked for.
+            page = Page(replace(entry, state=state, reason=reason), content)
             if fetched.requested:
                 self._strategy.miss(entry)
         if entry.priority >= URGENT:

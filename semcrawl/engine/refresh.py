@@ -81,6 +81,9 @@ class _Refresher(Recorder):
             self._forget(before)
             page = self._record_page(ledger, visit, before.content)
             if page.redirects_to:
+                # The text is kept, as the new address may be out of scope or dead.
+                kept = replace(page.content, title=before.content.title, text=before.content.text)
+                ledger.put_page(replace(page, content=kept))
                 ledger.put_links(page.entry.url, 0.0, [])
                 self._report(before, "moved", page.redirects_to)
             elif _is_gone(before):

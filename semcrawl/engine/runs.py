@@ -12,7 +12,7 @@ from typing import Any
 
 from graphstore.connect import check_store, create_store
 from graphstore.errors import MissingCrawl
-from graphstore.model import Batch, CrawlInfo, Page
+from graphstore.model import Batch, CrawlInfo, Entry, Page
 from graphstore.protocol import Store
 from semcrawl.embeddings import find_model
 from semcrawl.engine.briefing import Prefetching, brief
@@ -220,5 +220,10 @@ async def _crawl(run: Run, on_progress: OnProgress) -> None:
 
 def _why_nothing(store: Store) -> str:
     faults = islice(store.pages(("failed", "skipped"), text=False), 5)
-    causes = [f"\n  {page.entry.url}: {page.entry.reason}" for page in faults]
+    causes = [f"\n  {_named(page.entry)}: {page.entry.reason}" for page in faults]
     return "The crawl fetched no page" + (":" + "".join(causes) if causes else " in its time.")
+
+
+def _named(entry: Entry) -> str:
+    is_hop_of_seed = entry.parent and entry.depth == 0
+    return f"{entry.parent} redirects to {entry.url}" if is_hop_of_seed else entry.url

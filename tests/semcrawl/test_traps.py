@@ -125,6 +125,18 @@ def test_a_list_goes_on_while_it_leads_somewhere(index, item):
     assert len(run(finds=False)[0]) == 2 * 40
 
 
+def test_a_wide_tree_of_new_names_goes_on_only_while_it_bears_fruit():
+    names = count()
+
+    def links(path):
+        return [f"{path}n{next(names)}/" for _ in range(5)]
+
+    visited, reasons = crawl("/a/", links, lambda path: False)
+    assert len(visited) == 1 + 5 + 5**2 + 5**3 + 400
+    assert reasons[0].startswith("trap: fruitless tree at site.test/a/*")
+    assert crawl("/a/", links, lambda path: path.endswith("00/"))[1] == []
+
+
 def test_a_trap_on_one_host_costs_another_nothing():
     traps = Traps(max_variants=1)
     traps.record("http://a.test/calendar/2020/01", True)

@@ -102,9 +102,9 @@ def test_a_private_address_is_refused_until_it_is_allowed(crawl, serve):
     assert other.paths == ["/"]
 
 
-def test_a_host_gets_no_more_pages_than_its_cap(crawl, serve):
+def test_a_host_gets_no_more_pages_than_its_cap(crawl, serve, store_uri):
     site = serve(tangled_site(20))
-    done = crawl(site.url(), max_host_pages=5, per_host=3)
+    done = crawl(site.url(), max_host_pages=5, per_host=3, store=store_uri)
     assert len(site.paths) == 5
     done.resume(max_host_pages=8)
     assert len(site.paths) == 8

@@ -1,3 +1,6 @@
+import pytest
+
+from semcrawl import CrawlError
 from tests.support.crawls import CURLEW, OWL, stored_pages
 from tests.support.web import Reply, html, redirect
 
@@ -28,6 +31,13 @@ def test_scope_and_robots_hold_at_every_hop(crawl, serve, out):
     assert other.log == [] and "/secret" not in site.paths
     assert pages[other.url()].entry.reason == "out of scope"
     assert pages["/secret"].entry.reason.startswith("robots.txt")
+
+
+def test_a_seed_that_redirects_out_of_scope_is_named_with_its_target(crawl, serve):
+    other = serve()
+    site = serve({"/": redirect(other.url())})
+    with pytest.raises(CrawlError, match=f"{site.url()} redirects to {other.url()}: out of scope"):
+        crawl(site.url(), scope="host")
 
 
 def test_a_redirect_to_a_fetched_page_does_not_fetch_it_again(crawl, serve):

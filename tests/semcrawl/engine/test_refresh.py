@@ -37,6 +37,7 @@ def test_refresh_tells_what_is_new_changed_and_gone(crawl, serve, out, store_uri
     assert after["/same"].content.changed_at == before["/same"].content.changed_at
     assert after["/broken"].content == before["/broken"].content
     assert after["/gone"].content.text == before["/gone"].content.text
+    assert after["/moved"].content.text == before["/moved"].content.text
     assert (after["/edited"].content.relevant, len(after["/edited"].mentions)) == (False, 0)
     assert done.status().relevant == 4
 
@@ -50,6 +51,17 @@ def test_refresh_leaves_the_old_frontier_alone(crawl, serve):
     done.refresh()
     assert site.paths == ["/", "/"]
     assert (done.status().queued, done.status().state) == (1, "page limit")
+
+
+def test_a_killed_refresh_leaves_the_counts_and_the_state_sound(crawl, serve, out):
+    site = serve({"/": html("Home", "", ["/a", "/b"]), "/a": html("A", OWL)})
+    site.routes["/b"] = html("B", CURLEW)
+    done = crawl(site.url(), strategy="breadth-first")
+    site.routes |= {"/a": html("A", TRAINS), "/b": lambda handler: process.kill()}
+    process = start_command("refresh", out)
+    process.communicate()
+    status = done.status()
+    assert (status.state, status.requests, status.relevant) == ("no links left", 3, 1)
 
 
 def test_a_repeated_refresh_waits_until_it_is_due(crawl, serve, out):

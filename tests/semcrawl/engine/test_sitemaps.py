@@ -75,6 +75,13 @@ def test_a_feed_that_is_linked_like_a_page_is_read_once_and_is_no_page(crawl, se
     assert (status.fetched, status.reasons["skipped"]) == (2, {"sitemap or feed": 1})
 
 
+def test_links_to_robots_txt_and_to_a_sitemap_read_in_an_earlier_run_cost_nothing(crawl, serve):
+    site = mapped_site(serve)
+    done = crawl(site.url(), max_pages=2)
+    site.routes["/parking"] = html("Parking", TRAINS, ["/robots.txt", "/a.gz"])
+    assert done.resume(max_pages=9).requests == 4
+
+
 def test_at_the_page_limit_unread_sitemaps_wait_for_a_resume(crawl, serve):
     done = crawl((site := mapped_site(serve)).url(), max_pages=1)
     assert done.refresh()[0].change == "unchanged"
