@@ -1,11 +1,13 @@
 """Every strategy, and Crawl4AI's best-first crawler, on the Schools topics and the WebKB tasks.
 
 Run as `python -m benchmarks.strategies`. It rewrites the tables and the plot of docs/strategies.md.
-With `--only default` or `--tasks birds,rail`, it keeps the other results from the last run.
+With `--only default` or `--tasks birds,rail`, it keeps the other results from the last run,
+and `--missing` finishes a run that was cut short.
 """
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import re
@@ -126,17 +128,36 @@ def publish(results: Mapping[str, dict[str, str]], tasks: Sequence[str]) -> None
     }
     title = f"Mean harvest rate on {len(tasks)} tasks"
     DOC.with_suffix(".svg").write_text(plot(curves, title, "pages fetched, as % of the budget"))
-    print(text := tables(whole, tasks))
+    text = tables(whole, tasks)
+    if lacking := [f"`{name}`" for name in NAMES if name not in whole]:
+        text += f"\n\nNot run on every task, and so left out: {', '.join(lacking)}."
+    print(text)
     generated = re.compile(r"(?<=<!-- generated -->\n).*(?=<!-- end -->)", re.DOTALL)
     DOC.write_text(generated.sub(lambda _: f"\n{text}\n\n", DOC.read_text()))
 
 
-def main() -> None:
+def run_all(work: Sequence[tuple[Task, list[str]]], jobs: int) -> bool:
+    """Record each task as it ends, so that a failure loses only its own. True if there is none."""
+    # The analyses that a task remembers are no garbage, and looking through them takes a while.
+    with ProcessPoolExecutor(jobs, initializer=gc.set_threshold, initargs=(200_000,)) as pool:
+        running = {pool.submit(run_task, task, names): task.name for task, names in work if names}
+        for done in as_completed(running):
+            if error := done.exception():
+                print(f"{running[done]} failed: {error!r}", flush=True)
+                continue
+            record(running[done], outcomes := done.result())
+            rate, best = max((harvest(marks), name) for name, marks in outcomes.items())
+            print(f"{running[done]}: {best} {rate:.2f}", flush=True)
+    return not any(done.exception() for done in running)
+
+
+def main() -> int:
     # The default is fitted on other draws of examples than this one.
     tasks = {task.name: task for task in (*webkb(draw=10), *topics("schools"))}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=",".join(NAMES), help="strategies, with commas between")
     parser.add_argument("--tasks", default=",".join(tasks), help="tasks, with commas between")
+    parser.add_argument("--missing", action="store_true", help="skip what has a result already")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="tasks at once")
     options = parser.parse_args()
     names, chosen = (list(filter(None, each.split(","))) for each in (options.only, options.tasks))
@@ -147,21 +168,13 @@ def main() -> None:
     if PEER in names:
         outside_peer.install()
 
-    failed = []
-    with ProcessPoolExecutor(options.jobs) as pool:
-        running = {pool.submit(run_task, tasks[task], names): task for task in chosen}
-        for done in as_completed(running):
-            if error := done.exception():  # The other tasks' results are still worth keeping.
-                failed.append(f"{running[done]} failed: {error!r}")
-                print(failed[-1], flush=True)
-                continue
-            record(running[done], done.result())
-            best = max(names, key=lambda name: harvest(done.result()[name]))
-            print(f"{running[done]}: {best} {harvest(done.result()[best]):.2f}", flush=True)
+    known = recorded() if options.missing else {}
+    work = [(tasks[task], [n for n in names if task not in known.get(n, {})]) for task in chosen]
+    succeeded = run_all(work, options.jobs)
     publish(recorded(), list(tasks))
     print(f"{sum(os.times()[:4]) / 60:.1f} CPU-minutes")
-    sys.exit("\n".join(failed) or 0)
+    return 0 if succeeded else 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
