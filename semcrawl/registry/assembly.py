@@ -15,7 +15,7 @@ from semcrawl.registry.replies import an_object, objects, prose, strings
 from semcrawl.registry.subjects import Classifier, Subjects, is_commonplace
 from semcrawl.registry.survey import Site, Survey
 from semcrawl.topic.model import Topic
-from semcrawl.urls import host_of, normalise
+from semcrawl.urls import domain_of, host_of, normalise
 
 _TELLING_SAMPLE = 2
 _SHORTEST_PARAGRAPH = 40
@@ -71,23 +71,39 @@ def assemble(
 
 
 def _holdings(listings: Iterable[Listing]) -> Iterator[_Holding]:
-    """A site is one collection, unless it has catalogues of several names in one protocol."""
+    """A site is one collection, but for services that can't be serving the same one."""
     by_site: dict[str, list[Listing]] = defaultdict(list)
     for listing in listings:
         by_site[listing.site.home].append(listing)
     for group in by_site.values():
         site = group[0].site
-        named = [each for each in group if _is_catalogue(each) and each.finding.name]
         apart: dict[str, list[Listing]] = defaultdict(list)
-        for one in named:
-            rivals = {e.finding.name for e in named if e.check.protocol == one.check.protocol}
-            if len(rivals) > 1 and not (site.front and one.finding.name in site.front.title):
-                apart[one.finding.name].append(one)
+        for one in group:
+            name = one.finding.name
+            is_sites_own = site.front and name in site.front.title
+            if name and not is_sites_own and any(_are_rivals(one, other) for other in group):
+                apart[name].append(one)
         separate = {each.id for members in apart.values() for each in members}
         if rest := [each for each in group if each.id not in separate]:
             is_hub = not site.platform and (site.has_parts or bool(apart))
             yield _Holding(site, rest, True, is_hub)
         yield from (_Holding(site, members, False, True) for members in apart.values())
+
+
+def _are_rivals(one: Listing, other: Listing) -> bool:
+    """Whether two services have different names, and either one purpose or different keepers."""
+    ours, theirs = one.finding, other.finding
+    if theirs.name in ("", ours.name):
+        return False
+    if _is_catalogue(one) and one.check.protocol == other.check.protocol:
+        return True
+    if ours.contact and theirs.contact:
+        return _mail_domain(ours.contact) != _mail_domain(theirs.contact)
+    return bool(ours.provider and theirs.provider and ours.provider != theirs.provider)
+
+
+def _mail_domain(contact: str) -> str:
+    return domain_of(f"http://{contact.rpartition('@')[2]}/")
 
 
 def _classify(

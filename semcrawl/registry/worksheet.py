@@ -11,6 +11,7 @@ from ontologies.model import Taxonomy
 from ontologies.text import read_table
 from semcrawl.errors import InputError
 from semcrawl.files import read_text
+from semcrawl.parse.text import clean
 from semcrawl.plain import as_text
 from semcrawl.registry.catalogue import Catalogue, find_concepts, protocol_named
 from semcrawl.registry.curation import Ruling, ids_of, ruling_on, with_ancestors
@@ -58,10 +59,12 @@ def read_lines(path: Path) -> list[Line]:
         )
     lines = []
     for row in table.rows:
+        if row.cell(0).startswith("```"):  # The table was pasted from a message.
+            continue
         cells = {name: _FORMULA_GUARD.sub("", row.cell(at)) for name, at in table.columns.items()}
         is_printed = bool(cells.get("id"))
         said = {
-            name: "" if cell.casefold() == _NOTHING else " ".join(cell.split())
+            name: "" if cell.casefold() == _NOTHING else clean(cell)
             for name, cell in cells.items()
             if cell or is_printed
         }
@@ -127,7 +130,7 @@ class Desk:
         self, ruling: Ruling, line: Line, found: Mapping[str, Any], shown: Mapping[str, Any]
     ) -> Ruling:
         def is_edited(column: str) -> bool:
-            before = " ".join(as_text(shown.get(column)).split())
+            before = clean(as_text(shown.get(column)))
             return column in line.cells and line.cells[column] != before
 
         changes: dict[str, Any] = {}

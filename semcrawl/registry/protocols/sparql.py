@@ -83,6 +83,9 @@ def _embedded(markup: str) -> Iterator[str]:
 
 
 def _base(url: str) -> str:
+    path = url.partition("?")[0]
+    if path.rstrip("/").endswith("/sparql"):  # Its help pages are often `/sparql?help=...`.
+        return path
     return without(url, "query default-graph-uri named-graph-uri format output timeout")
 
 

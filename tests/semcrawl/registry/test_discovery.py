@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from semcrawl.engine.runs import strategy_for
+from semcrawl.folder import CrawlFolder
 from semcrawl.registry.leads import is_request, lead_in
 from semcrawl.registry.platforms import PLATFORMS, home_of
 from tests.support import repositories as make
@@ -23,6 +25,7 @@ SITE = "https://a.example"
         ("/ows?SERVICE=csw&REQUEST=GetCapabilities", "csw", "/ows"),
         ("/data/api/3/action/package_show?id=1", "ckan", "/data/api/3"),
         ("/q?query=SELECT+*+WHERE+%7B%7D", "sparql", "/q"),
+        ("/sparql?query=ASK%7B%7D&help=intro", "sparql", "/sparql"),
         ("/view?iiif-content=https%3A%2F%2Fa.example%2Fm%2F1", "iiif", "/m/1"),
         ("/v2/swagger.yaml", "openapi", "/v2/swagger.yaml"),
     ],
@@ -144,6 +147,15 @@ def test_a_list_of_endpoints_lends_them_none_of_its_subjects(services):
     }
 
 
+def test_services_with_different_keepers_serve_different_collections(services):
+    info = {"title": "Tides", "contact": {"email": "office@harbour.example"}}
+    routes = {"/oai": oai("Waders"), "/openapi.json": make.as_json({"openapi": "3", "info": info})}
+    assert [(row["collection"], row["contact"]) for row in services(routes).values()] == [
+        ("Tides", "office@harbour.example"),
+        ("Waders", "keeper@waders.example"),
+    ]
+
+
 def test_documents_that_a_guide_links_to_belong_to_their_own_hosts(serve, survey):
     birds = serve({"/iiif/1/manifest": make.manifest("A gannet diving")})
     trains = serve({"/iiif/1/manifest": make.manifest("A tank engine")})
@@ -179,5 +191,7 @@ def test_the_way_to_a_service_is_taken_first_and_its_endpoint_costs_no_page(
     crawl = survey(site.url(), max_pages=2, strategy=strategy)
     pages = stored_pages(crawl.folder, site)
     assert [path for path, page in pages.items() if page.content.seq] == ["/", "/t"]
-    assert pages["/t"].entry.priority >= 0.8
+    way, folder = pages["/t"].entry, CrawlFolder.open(crawl.folder)
+    lift = strategy_for(folder.settings(), folder.topic()).explain(way)["way to a service"]
+    assert lift == pytest.approx(0.8 * (1 - (way.priority - lift)))
     assert [row["name"] for row in crawl.registry()] == ["Y", "Z"]
