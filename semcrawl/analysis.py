@@ -63,9 +63,9 @@ class Analyser:
         careful = page.relevant and not document.noindex
         return self._keep(page, main_text(fetched, document) if careful else quick_text(document))
 
-    def judge(self, title: str, text: str) -> Analysis:
-        """Analyse a page of which only the stored title and main text are left."""
-        return self._keep(self.score(Document("", "text", title, text=text)), text)
+    def judge(self, document: Document) -> Analysis:
+        """Analyse a stored page again: its text is its main text already."""
+        return self._keep(self.score(document), document.text)
 
     def score(self, document: Document) -> Analysis:
         """Annotate and judge a parsed document, without finding its main text."""

@@ -48,10 +48,10 @@ def examine(
 
 
 def _wordnet(download: bool) -> Finding:
-    from ontologies.wordnet.source import _in_nltk_data, _on_system, open_reader
+    from ontologies.wordnet.source import in_nltk_data, on_system, open_reader
 
     detail = "not installed"
-    if download or _in_nltk_data("wordnet") or _on_system():
+    if download or in_nltk_data("wordnet") or on_system():
         try:
             reader = open_reader()
             return Finding("WordNet", "ok", f"{reader.get_version()} in {reader.root}", "--topic")
@@ -62,12 +62,12 @@ def _wordnet(download: bool) -> Finding:
 
 
 def _model(chosen: str | None, download: bool) -> Finding:
-    from semcrawl.embeddings import Embedder, _cached, find_model
+    from semcrawl.embeddings import Embedder, cached_model, find_model
     from semcrawl.settings import Settings
 
     name = chosen or Settings().model
     place = Path(name).expanduser()
-    folder = place if place.is_dir() else find_model(name) if download else _cached(name)
+    folder = place if place.is_dir() else find_model(name) if download else cached_model(name)
     fix = "semcrawl doctor --download" + (f" --model {name}" if chosen else "")
     detail = f"{name} could not be fetched" if download else f"{name} is not on this computer"
     if folder is not None:
@@ -109,10 +109,10 @@ def _neo4j(uri: str | None) -> Finding:
 
 
 def _chromium() -> Finding:
-    from semcrawl.fetch.browser import _find_chromium
+    from semcrawl.fetch.browser import find_chromium
 
     try:
-        answer = _answer(_find_chromium(None), "--version")
+        answer = _answer(find_chromium(None), "--version")
     except InputError:
         answer = None
     if answer:

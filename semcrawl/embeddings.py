@@ -33,7 +33,7 @@ def find_model(name_or_folder: str) -> Path | None:
                 raise FileNotFoundError(f"it is not a folder with {TOKENIZER} and model.onnx")
             Embedder(folder).embed("")  # Better one warning now than an error for each page.
             return folder.resolve()
-        return _cached(name_or_folder) or _download(name_or_folder)
+        return cached_model(name_or_folder) or _download(name_or_folder)
     except Exception as error:  # The hub, its HTTP client and the disk each have their own.
         log.warning(
             "Going on without embeddings: the model %s can't be had (%s). Name another with the "
@@ -59,7 +59,7 @@ def _hub_cache() -> Path:
     return Path(os.environ.get("HF_HUB_CACHE", f"{home}/hub")).expanduser()
 
 
-def _cached(name: str) -> Path | None:
+def cached_model(name: str) -> Path | None:
     repository = _hub_cache() / f"models--{name.replace('/', '--')}"
     main = repository / "refs" / "main"
     if not main.is_file():

@@ -65,7 +65,7 @@ class Reader(WordNetCorpusReader):  # type: ignore[misc]
 
 def open_reader() -> Reader:
     """Open NLTK's WordNet, else the system's, else one that NLTK downloads now."""
-    root = _in_nltk_data("wordnet") or _on_system() or _downloaded()
+    root = in_nltk_data("wordnet") or on_system() or _downloaded()
     if root is None:
         raise OntologyError(
             "WordNet is not installed and could not be downloaded. Install it with "
@@ -80,7 +80,7 @@ def open_reader() -> Reader:
 
 def corpus_totals(corpus: str) -> dict[str, float]:
     """By synset name, how often it or a hyponym occurs in a corpus of NLTK's `wordnet_ic`."""
-    root, wordnet = _in_nltk_data("wordnet_ic"), _in_nltk_data("wordnet")
+    root, wordnet = in_nltk_data("wordnet_ic"), in_nltk_data("wordnet")
     # The counts are keyed by offset, so they fit NLTK's packaging of WordNet and no other.
     if root is None or wordnet is None:
         raise OntologyError(
@@ -91,7 +91,7 @@ def corpus_totals(corpus: str) -> dict[str, float]:
     return {synset.name(): counts[synset.offset()] for synset in Reader(wordnet).all_synsets("n")}
 
 
-def _in_nltk_data(package: str) -> Any:
+def in_nltk_data(package: str) -> Any:
     for resource in (f"corpora/{package}", f"corpora/{package}.zip/{package}/"):
         try:
             return nltk.data.find(resource)
@@ -100,7 +100,7 @@ def _in_nltk_data(package: str) -> Any:
     return None
 
 
-def _on_system() -> str | None:
+def on_system() -> str | None:
     for folder in filter(None, (os.environ.get("WNSEARCHDIR"), *SYSTEM_FOLDERS)):
         if Path(folder, "data.noun").is_file():
             root = str(Path(folder).resolve())
@@ -117,4 +117,4 @@ def _downloaded() -> Any:
         nltk.download("wordnet", quiet=True, raise_on_error=True, print_error_to=io.StringIO())
     except (OSError, ValueError) as error:
         log.warning("The download failed: %s", error)
-    return _in_nltk_data("wordnet")
+    return in_nltk_data("wordnet")

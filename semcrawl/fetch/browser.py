@@ -42,7 +42,7 @@ class Browser:
     def __init__(self, settings: FetchSettings) -> None:
         if find_spec("playwright") is None:
             raise InputError("--render needs the browser extra: pip install 'semcrawl[browser]'")
-        self._program = _find_chromium(settings.browser)
+        self._program = find_chromium(settings.browser)
         self._agent = user_agent(settings.contact)
         self._tabs = asyncio.Semaphore(_TABS)
         self._starting = asyncio.Lock()
@@ -97,7 +97,7 @@ class Browser:
         raise CrawlError(f"Can't start {self._program} for --render: {cause}")
 
 
-def _find_chromium(chosen: str | None) -> str:
+def find_chromium(chosen: str | None) -> str:
     names = [str(Path(chosen).expanduser())] if chosen else _PROGRAMS
     if program := next(filter(None, map(shutil.which, names)), None):
         return program
