@@ -30,9 +30,11 @@ TOPIC_FILES = {
     "schools": DATA / "webs" / "schools-topics.json",
     "broad": Path(__file__).with_name("broad_topics.json"),
 }
-HELD_OUT = frozenset(
-    ["mammals", "plants", "geology", "dinosaurs", "compounds", "instruments", "sports", "skos-instruments", "films", "insects", "physics", "philosophy", "painters", "videogames", "myth", "project"]
-)
+HELD_OUT = {
+    *("mammals", "plants", "geology", "dinosaurs", "compounds", "instruments", "sports"),
+    *("skos-instruments", "films", "insects", "physics", "philosophy", "painters", "videogames"),
+    *("myth", "project"),
+}
 """No weight is fitted on these. They were chosen before anything was measured."""
 
 _SCHOOLS = "http://schools.test"
@@ -104,7 +106,8 @@ def webkb(draw: int, count: int = 10) -> list[Task]:
     for kind in ("course", "faculty", "project"):
         pages = {url: row["university"] for url, row in rows if url and row["label"] == kind}
         elsewhere = sorted(url for url, university in pages.items() if university == "misc")
-        examples = random.Random(draw).sample(elsewhere, count)
+        drawn = random.Random(draw).sample(elsewhere, 2 * count)
+        examples = [url for url in drawn if document("webkb", url).text][:count]
         relevant = frozenset(pages).difference(examples)
         tasks.append(Task(kind, "webkb", _DEPARTMENTS, {"example": examples}, relevant, 300))
     return tasks

@@ -152,17 +152,12 @@ def _outside_link_lists(page: Reading, hits: list[Hit]) -> list[Hit]:
 
 
 def _language(topic: Topic) -> str:
-    """That of the names which the concepts are shown by."""
-    shown = _sample(topic, topic.inside, 50)
-    tags = [
-        min(
-            (l.language[:2] or "en" for l in c.labels if l.text == c.label),
-            key="en".__ne__,
-            default="en",
-        )
-        for c in shown
-    ]
-    return max(tags, key=tags.count, default="en")
+    """That of the names which most concepts are shown by. An untagged name counts as English."""
+    languages = []
+    for concept in _sample(topic, topic.inside, 50):
+        tags = {name.language[:2] or "en" for name in concept.labels if name.text == concept.label}
+        languages.append("en" if "en" in tags else min(tags, default="en"))
+    return max(languages, key=languages.count, default="en")
 
 
 def _sample(topic: Topic, concepts: Iterable[int], most: int) -> list[Concept]:

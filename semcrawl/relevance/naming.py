@@ -36,4 +36,4 @@ class Naming:
 
     def _between(self, totals: Floats, starts: ArrayLike, ends: ArrayLike) -> Floats:
         find = self._starts.searchsorted
-        return np.asarray(totals[find(ends)] - totals[find(starts)])  # type: ignore[arg-type]
+        return np.asarray(totals[find(ends)] - totals[find(starts)])

@@ -5,6 +5,7 @@ A trait is a number: a hash of, say, "in the third section of that page". 0 is n
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
 from semcrawl.parse.document import Link
@@ -14,6 +15,8 @@ TRAITS = 1 << 20
 """How many different traits can be told apart."""
 SOURCE, ADDRESS, WORDS = slice(0, 2), slice(2, 9), slice(9, 12)
 """Where each family lies among a link's traits."""
+BRANCH = 3
+"""Where, among those of its address, lies the trait for its first two folders and its depth."""
 
 _LETTERS = re.compile(r"[^\W\d]+")
 _DIGITS = re.compile(r"\d+")
@@ -28,7 +31,7 @@ def traits_of(page: Reading, link: Link, cue: Cue, relevant: bool) -> tuple[int,
     return (
         trait(f"page {url}"),
         trait(f"section {url} {section}"),
-        trait(f"way {way(url, link.url)} {relevant} {section == 'menu'}"),
+        trait(f"way {_way(url, link.url)} {relevant} {section == 'menu'}"),
         *_address(link.url),
         *_wording(link.anchor, cue.terms),
     )
@@ -39,26 +42,43 @@ def trait(name: str) -> int:
     return crc32(name.encode(errors="replace")) % (TRAITS - 1) + 1
 
 
-def way(source: str, target: str) -> str:
+def _way(source: str, target: str) -> str:
     """How a link moves: "away" to another host, or "within" or "out of" its page's folder."""
     if target.startswith(source[: source.partition("?")[0].rfind("/") + 1]):
         return "within"
     return "out of" if target.startswith(source[: source.find("/", 8) + 1]) else "away"
 
 
+class Form(NamedTuple):
+    """What a URL looks like, on any site."""
+
+    front: bool
+    """It is a folder's own page."""
+    numbered: bool
+    deep: bool
+
+
+@lru_cache(20_000)
+def form_of(url: str) -> Form:
+    steps = url.partition("?")[0].rstrip("/").lower().split("/")[3:]
+    stem, dot, _ = "".join(steps[-1:]).rpartition(".")
+    front = not dot or stem in _FRONT_PAGES or stem in "".join(steps[-2:-1])
+    if dot and front:
+        steps.pop()
+    return Form(front, bool(_DIGITS.search("".join(steps[-1:]))), len(steps) > 2)
+
+
 @lru_cache(20_000)
 def _address(url: str) -> tuple[int, ...]:
     address, _, query = url.partition("?")
     host, *steps = address.rstrip("/").split("/")[2:] or [""]
-    folders, name = steps[:-1], "".join(steps[-1:])
-    stem, dot, _ = name.lower().rpartition(".")
-    is_front = not dot or stem in _FRONT_PAGES or stem in "".join(folders[-1:]).lower()
+    folders = steps[:-1]
     patterns = (
         f"folder {host} {folders}",
         f"beside {host} {folders[:-1]} {len(steps)}",
         f"branch {host} {folders[:2]} {len(steps)}",
         f"shape {host} {_shape('/'.join(steps))} {_shape(query)}",
-        f"form {is_front} {bool(_DIGITS.search(name))} {bool(query)}",
+        f"form {form_of(url)[:2]} {bool(query)}",
     )
     return tuple(map(trait, patterns))
 

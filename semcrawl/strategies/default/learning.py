@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semcrawl.relevance.naming import Floats
-from semcrawl.relevance.traits import TRAITS
+from semcrawl.relevance.traits import BRANCH, TRAITS
 from semcrawl.relevance.weights import probability
 from semcrawl.strategies.default.records import Records
 
@@ -37,6 +37,11 @@ class Lessons:
         traits = records[family]
         value: Floats = self._weights[traits].sum(axis=1) * _scale(traits, family)
         return value
+
+    def wear(self, records: Records) -> Floats:
+        """About ln(1 + the fetches so far in each URL's branch of its site)."""
+        wear: Floats = np.log1p(10 * self._evidence[records["address"][:, BRANCH]])
+        return wear
 
     def learn(self, record: Records, log_odds: float, outcome: float) -> None:
         """A URL with this one record and these log odds turned out so relevant."""

@@ -8,11 +8,11 @@ from semcrawl.errors import InputError
 from semcrawl.relevance.judge import is_by_example
 from semcrawl.topic.model import Topic
 
-SEEN = ("anchor", "meaning", "context", "company", "parents", "reach", "layout", "lattice")
+SEEN = ("anchor", "meaning", "context", "company", "parents", "reach", "form", "lattice")
 """The signals that are read off the links to a URL."""
 LEARNED = ("siblings", "address", "words")
 """Those that come from what other links led to."""
-SIGNALS = SEEN + LEARNED
+SIGNALS = (*SEEN, *LEARNED, "variety")
 
 BASE = -3.0
 """The log odds of a link of which nothing is known."""
@@ -24,11 +24,12 @@ _FOR_CONCEPTS = {
     "company": 5.0,
     "parents": 1.0,
     "reach": 1.0,
-    "layout": 0.0,
+    "form": 0.0,
     "lattice": 0.0,
     "siblings": 1.5,
     "address": 0.5,
     "words": 1.0,
+    "variety": 0.0,
 }
 # Examples often show a kind of page rather than a subject. Such pages hang off lists near the
 # seeds and seldom link to each other, so the site's structure counts for more.
@@ -39,9 +40,11 @@ _FOR_EXAMPLES = _FOR_CONCEPTS | {
     "company": 4.0,
     "parents": 0.7,
     "reach": 4.5,
-    "layout": 0.7,
+    "form": 2.0,
     "address": 0.4,
-    "words": 0.3,
+    "words": 0.7,
+    "siblings": 2.2,
+    "variety": 0.2,
 }
 
 

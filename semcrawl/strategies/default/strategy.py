@@ -1,7 +1,5 @@
 """Estimates the chance that a URL is relevant, from its links and from what others led to."""
 
-import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +7,11 @@ import numpy as np
 
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
-from semcrawl.annotate.model import CONFIDENT
 from semcrawl.relevance.links import LinkSignals
 from semcrawl.relevance.naming import Floats
-from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, way
 from semcrawl.relevance.weights import probability
 from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
+from semcrawl.strategies.default import evidence
 from semcrawl.strategies.default.learning import Lessons
 from semcrawl.strategies.default.records import Records, pack, unpack
 from semcrawl.strategies.default.shortlist import Shortlist
@@ -24,11 +21,10 @@ from semcrawl.topic.model import Topic
 if TYPE_CHECKING:
     from semcrawl.lattice import LatticeGuide
 
-_HORIZON = 8.0
-"""Reach falls from 1 at a seed to 0 where a random walk has a chance of e⁻⁸, about 1 in 3,000."""
 _LONGEST_PAUSE = 32
 """The most fetches between two reviews. Early on, when each lesson matters, there is none."""
 _SWEEP = 128
+"""Fetches between two looks at the part of the frontier that is not on the shortlist."""
 
 
 class DefaultStrategy(Strategy):
@@ -38,6 +34,7 @@ class DefaultStrategy(Strategy):
         super().__init__(topic, options)
         self._weights = weights_for(topic, options)
         self.uses_lattice = bool(self._weights["lattice"])
+        self._form = evidence.usual_form(topic.examples)
         self._lessons = Lessons()
         self._shortlist = Shortlist()
         self._reviewed = 0
@@ -53,10 +50,13 @@ class DefaultStrategy(Strategy):
         rows = [links.rows[url] for url in urls]
         entries = [targets[url] for url in urls]
         records = unpack(entries)
-        _note_wording(records, links, rows)
-        _note_graph(records, page, origin, entries)
-        _average(records, "lattice", self._layers(page, urls))
-        records["links"] += records["links"] < 60_000
+        evidence.note_wording(records, links, rows)
+        evidence.note_graph(records, page, origin, entries)
+        if self._form is not None:
+            evidence.note_form(records, urls, self._form)
+        if self._guide and self._guide.ready:
+            evidence.note_layers(records, page, urls, self._guide)
+        records["links"] += records["links"] < np.iinfo(np.uint16).max
         promise = probability(links.anchor[rows] + links.meaning[rows]).tolist()
         return Ranking(self._verdicts(urls, records), dict(zip(urls, promise, strict=True)))
 
@@ -93,9 +93,7 @@ class DefaultStrategy(Strategy):
         total, base = terms.sum(), probability(BASE)
         slope = (probability(BASE + total) - base) / total if total else base * (1 - base)
         shares = {name: float(slope * t) for name, t in zip(SIGNALS, terms, strict=True) if t}
-        # A pinned priority was set over the strategy's head, and is not for it to explain.
-        priority = probability(BASE + total) if entry.pinned or entry.via else entry.priority
-        return {"base": float(priority - sum(shares.values())), **shares}
+        return {"base": entry.priority - sum(shares.values()), **shares}
 
     def save(self) -> Any:
         return {"lessons": self._lessons.save()}
@@ -111,7 +109,8 @@ class DefaultStrategy(Strategy):
         """Each signal's term in each record's log odds."""
         seen = np.ascontiguousarray(records["seen"]).view("<f2").reshape(-1, len(SEEN))
         learned = [self._lessons.value(records, family) for family in LEARNED]
-        terms: Floats = np.column_stack([seen, *learned]) * [self._weights[s] for s in SIGNALS]
+        values = np.column_stack([seen, *learned, -self._lessons.wear(records)])
+        terms: Floats = values * [self._weights[signal] for signal in SIGNALS]
         return terms
 
     def _verdicts(self, urls: Sequence[str], records: Records) -> dict[str, Verdict]:
@@ -139,18 +138,6 @@ class DefaultStrategy(Strategy):
         records = unpack(ours.values())
         self._shortlist.put(list(ours), records, _stored(records))
 
-    def _layers(self, page: Analysis, urls: Sequence[str]) -> Floats | float:
-        """How near to the lattice's core the concepts in each link's block lie."""
-        if not (self._guide and self._guide.ready):
-            return 0.0
-        starts = [block.start for block in page.document.blocks]
-        hits = [hit for hit in page.hits if hit.confidence >= CONFIDENT]
-        concepts = defaultdict(set)
-        for hit, at in zip(hits, np.searchsorted(starts, [h.start for h in hits], "right")):
-            concepts[at - 1].add(hit.concept)
-        blocks = {link.url: link.block for link in reversed(page.document.links)}
-        return np.array([self._guide.priority(concepts[blocks[url]]) for url in urls])
-
 
 def _is_ours(entry: Entry) -> bool:
     return entry.state == "queued" and not entry.pinned and bool(entry.notes)
@@ -159,36 +146,3 @@ def _is_ours(entry: Entry) -> bool:
 def _stored(records: Records) -> Floats:
     log_odds: Floats = BASE + records["terms"].sum(axis=1, dtype=float)
     return log_odds
-
-
-def _note_wording(records: Records, links: LinkSignals, rows: Sequence[int]) -> None:
-    """Keep each URL's best anchor, and the mean of what surrounds its links."""
-    seen, traits = records["seen"], links.traits[rows]
-    anchor, meaning = links.anchor[rows] - BASE, links.meaning[rows]
-    better = (records["links"] == 0) | (anchor + meaning > seen["anchor"] + seen["meaning"])
-    seen["anchor"][better], seen["meaning"][better] = anchor[better], meaning[better]
-    records["address"][better] = traits[better, ADDRESS]
-    records["words"][better] = traits[better, WORDS]
-    sources = traits[:, SOURCE]
-    records["siblings"] = np.hstack([sources, records["siblings"][:, : -sources.shape[1]]])
-    _average(records, "context", links.context[rows])
-    _average(records, "company", links.company[rows])
-
-
-def _note_graph(records: Records, page: Analysis, origin: Entry, entries: Sequence[Entry]) -> None:
-    """Note where each URL stands: under which pages, how far out, and in which folder."""
-    seen = records["seen"]
-    seen["parents"] = [
-        (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in entries
-    ]
-    own = unpack([origin])[0]
-    start = float(own["seen"]["reach"]) if own["links"] and origin.depth else 1.0
-    reach = max(start - math.log(len(page.signals["links"].rows) + 1) / _HORIZON, 0)
-    seen["reach"] = np.maximum(seen["reach"], reach)
-    crossings = [way(origin.url, entry.url) == "out of" for entry in entries]
-    _average(records, "layout", np.array(crossings) - 1.0)
-
-
-def _average(records: Records, signal: str, values: Floats | float) -> None:
-    means = records["seen"][signal]
-    means += (values - means) / (records["links"] + 1)

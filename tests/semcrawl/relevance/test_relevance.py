@@ -137,7 +137,8 @@ def test_a_pages_name_leaves_out_the_sites(title):
 
 
 def test_the_opening_comes_after_captions_and_notices():
-    before = "Osprey\nPhoto: an adult in flight\nThis site uses cookies to count its many visitors, every day.\n"
+    before = "Osprey\nPhoto: an adult in flight\n"
+    before += "This site uses cookies to count its many visitors, every day.\n"
     assert find_opening(
         "Osprey", before + "The osprey is a bird of prey" + ", large" * 20 + "."
     ) == len(before)

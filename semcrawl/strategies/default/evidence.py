@@ -1,0 +1,82 @@
+"""Adds what one page shows to the records of the URLs that it links to."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphstore.model import Entry
+from semcrawl.analysis import Analysis
+from semcrawl.annotate.model import CONFIDENT
+from semcrawl.relevance.links import LinkSignals
+from semcrawl.relevance.naming import Floats
+from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, form_of
+from semcrawl.strategies.default.records import Records, unpack
+from semcrawl.strategies.default.signals import BASE
+from semcrawl.topic.model import Example
+
+if TYPE_CHECKING:
+    from semcrawl.lattice import LatticeGuide
+
+_HORIZON = 7.0
+"""Reach falls from 1 at a seed to 0 where a random walk has a chance of e⁻⁷, about 1 in 1,000."""
+_FACETS = np.array([1.0, 0.7, 0.5])
+"""How much each facet of a URL's form counts."""
+
+
+def note_wording(records: Records, links: LinkSignals, rows: Sequence[int]) -> None:
+    """Keep each URL's best anchor, and the mean of what surrounds its links."""
+    seen, traits = records["seen"], links.traits[rows]
+    anchor, meaning = links.anchor[rows] - BASE, links.meaning[rows]
+    better = (records["links"] == 0) | (anchor + meaning > seen["anchor"] + seen["meaning"])
+    seen["anchor"][better], seen["meaning"][better] = anchor[better], meaning[better]
+    records["address"][better] = traits[better, ADDRESS]
+    records["words"][better] = traits[better, WORDS]
+    sources = traits[:, SOURCE]
+    records["siblings"] = np.hstack([sources, records["siblings"][:, : -sources.shape[1]]])
+    _average(records, "context", links.context[rows])
+    _average(records, "company", links.company[rows])
+
+
+def note_graph(records: Records, page: Analysis, origin: Entry, targets: Sequence[Entry]) -> None:
+    """Note where each URL stands: under which pages, and how far from the seeds."""
+    seen = records["seen"]
+    seen["parents"] = [
+        (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in targets
+    ]
+    own = unpack([origin])[0]
+    start = float(own["seen"]["reach"]) if own["links"] and origin.depth else 1.0
+    step = math.log(len(page.signals["links"].rows) + 1) / _HORIZON
+    seen["reach"] = np.maximum(seen["reach"], start - step)
+
+
+def usual_form(examples: Sequence[Example]) -> Floats | None:
+    """For each facet, from −1 if no example's URL has it to 1 if all do."""
+    forms = [form_of(example.url) for example in examples if example.url.startswith("http")]
+    # A few examples agree by chance, so they are counted against one that takes no side.
+    return (2 * np.sum(forms, axis=0) - len(forms)) / (len(forms) + 1) if forms else None
+
+
+def note_form(records: Records, urls: Sequence[str], usual: Floats) -> None:
+    records["seen"]["form"] = (np.array([form_of(url) for url in urls]) - 0.5) @ (usual * _FACETS)
+
+
+def note_layers(
+    records: Records, page: Analysis, urls: Sequence[str], guide: "LatticeGuide"
+) -> None:
+    """Note how near to the lattice's core the concepts in each link's block lie."""
+    hits = [hit for hit in page.hits if hit.confidence >= CONFIDENT]
+    starts = [block.start for block in page.document.blocks]
+    places = np.searchsorted(starts, [hit.start for hit in hits], "right") - 1
+    concepts = defaultdict(set)
+    for hit, block in zip(hits, places.tolist(), strict=True):
+        concepts[block].add(hit.concept)
+    blocks = {link.url: link.block for link in reversed(page.document.links)}
+    _average(records, "lattice", np.array([guide.priority(concepts[blocks[u]]) for u in urls]))
+
+
+def _average(records: Records, signal: str, values: Floats) -> None:
+    means = records["seen"][signal]
+    means += (values - means) / (records["links"] + 1.0)
