@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import tempfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
@@ -28,13 +27,12 @@ def cache_dir() -> Path:
 def write_atomically(path: Path, data: bytes) -> None:
     """Readers see the old file or the new one, never a part. Raises OSError."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
+    scratch = path.with_name(f".{os.urandom(8).hex()}.part")
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-        Path(name).replace(path)
+        scratch.write_bytes(data)
+        scratch.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        scratch.unlink(missing_ok=True)
 
 
 def recall(key: object) -> Any:

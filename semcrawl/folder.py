@@ -24,6 +24,8 @@ REPORT = "report.html"
 _LOCK = "crawl.lock"
 _STARTING = "starting"
 """Present from before the manifest is written until the seeds are in the store."""
+OWN_FILES = (TOPIC, WARC, REPORT, MANIFEST, _STARTING, _LOCK)
+"""All but the embedded store's."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,7 @@ class CrawlFolder:
 
     def remove(self) -> None:
         """Delete our own files, and the folder too unless the user has put others in it."""
-        for name in (TOPIC, WARC, REPORT, MANIFEST, _STARTING, _LOCK):
+        for name in OWN_FILES:
             (self.path / name).unlink(missing_ok=True)
         with suppress(OSError):
             self.path.rmdir()

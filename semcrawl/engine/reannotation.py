@@ -20,7 +20,7 @@ from semcrawl.parse.listings import read_url_list
 from semcrawl.scope import Scope
 from semcrawl.settings import Settings
 from semcrawl.settings.topic import TopicSettings
-from semcrawl.sources import as_example, read_page
+from semcrawl.sources import examples_of
 from semcrawl.stored import stored_documents
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
@@ -30,6 +30,7 @@ from semcrawl.topic.storage import save_topic
 from semcrawl.urls import host_of
 
 _PAGES_A_COMMIT = 200
+_UNFINISHED = "reannotation unfinished"
 
 
 def reannotate(folder: CrawlFolder, store: Store, changes: Mapping[str, Any]) -> None:
@@ -41,7 +42,7 @@ def reannotate(folder: CrawlFolder, store: Store, changes: Mapping[str, Any]) ->
     analyser = Analyser(topic, settings, model)
 
     stopped = store.memo("stopped")
-    store.commit(Batch(memos={"stopped": "reannotation unfinished", "strategy": strategy.save()}))
+    store.commit(Batch(memos={"stopped": _UNFINISHED, "strategy": strategy.save()}))
     save_topic(topic, folder.path / TOPIC)
     hashes = list(topic.hashes.values())
     store.put_info(
@@ -49,7 +50,11 @@ def reannotate(folder: CrawlFolder, store: Store, changes: Mapping[str, Any]) ->
     )
     store.put_concepts(concept_nodes(topic))
     _replay(store, analyser, strategy, Scope(settings))
-    finished = None if stopped == "reannotation unfinished" else stopped
+    if settings.find_services:
+        from semcrawl.registry.build import rebuild
+
+        rebuild(store, topic)
+    finished = None if stopped == _UNFINISHED else stopped
     store.commit(Batch(memos={"stopped": finished, "strategy": strategy.save()}))
 
 
@@ -65,7 +70,7 @@ def _new_topic(folder: CrawlFolder, store: Store, settings: Settings) -> Topic:
     if settings.example == folder.settings().example:
         examples = folder.topic().examples
     else:
-        examples = [as_example(read_page(place, settings), place) for place in settings.example]
+        examples = examples_of(settings)
     seeds = filter(None, map(store.page, settings.seeds[:3]))
     context = "\n".join(page.content.text or "" for page in seeds)
     return build_topic(settings, examples=examples, context=context)
@@ -91,7 +96,7 @@ def _replay(store: Store, analyser: Analyser, strategy: Strategy, scope: Scope) 
     for source, listed in _unlinked(ledger, waiting).items():
         if sitemap := read_url_list(source, "\n".join(entry.url for entry in listed)):
             origin = Entry(source, host_of(source), 0, depth=listed[0].depth - 1)
-            follow_links(ledger, scope, strategy, analyser.judge(sitemap), origin)
+            follow_links(ledger, scope, strategy, analyser.score(sitemap), origin)
     ledger.batch.entries = {entry.url: ledger.get(entry.url) or entry for entry in waiting}
     store.commit(ledger.batch)
     store.put_lattice(lattice.build())

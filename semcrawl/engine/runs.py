@@ -35,7 +35,6 @@ from semcrawl.settings.topic import TopicSettings
 from semcrawl.status import HOST_CAP, Progress
 from semcrawl.strategies.base import Strategy
 from semcrawl.strategies.catalogue import make_strategy
-from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import save_topic
 
 log = logging.getLogger(__name__)
@@ -95,7 +94,7 @@ async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:
     async with fetching(settings, out) as fetcher:
         with reserved(out):
             topic = await brief(settings, fetcher)
-            strategy = strategy_for(settings, topic)
+            strategy = make_strategy(settings, topic)
             save_topic(topic, out / TOPIC)
             info = CrawlInfo(
                 name=name,
@@ -137,7 +136,7 @@ async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIter
         with locked(folder.path), closing(_open_or_create(folder)) as store:
             begun = store.memo("tally") is not None
             wanted = settings.replace(train_from=None) if begun else settings
-            run = Run(folder, settings, store, strategy_for(wanted, folder.topic()), fetcher)
+            run = Run(folder, settings, store, make_strategy(wanted, folder.topic()), fetcher)
             if begun:
                 run.strategy.restore(store.memo("strategy"), store)
             else:
@@ -154,16 +153,6 @@ async def fetching(settings: Settings, folder: Path) -> AsyncIterator[Prefetchin
             yield fetcher
     finally:
         await fetcher.close()
-
-
-def strategy_for(settings: Settings, topic: Topic) -> Strategy:
-    """The strategy that the settings name, with an eye for services if they ask for those."""
-    strategy = make_strategy(settings, topic)
-    if settings.find_services:
-        from semcrawl.registry.strategy import ServiceSeeking
-
-        return ServiceSeeking(strategy)
-    return strategy
 
 
 def _open_or_create(folder: CrawlFolder) -> Store:

@@ -12,10 +12,10 @@ from graphstore.embedded.record import FILE_NAME
 from graphstore.embedded.store import MIRROR_FOLDER
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.files import replacing
-from semcrawl.folder import MANIFEST, REPORT, TOPIC, WARC, CrawlFolder
+from semcrawl.folder import MANIFEST, OWN_FILES, CrawlFolder
 
 STDOUT = "-"
-_CRAWL_FILES = (MANIFEST, TOPIC, WARC, REPORT, MIRROR_FOLDER, "crawl.lock", "starting")
+_CRAWL_FILES = (*OWN_FILES, MIRROR_FOLDER)
 _INPUT_SETTINGS = ("ontology", "example", "replay")
 
 

@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 from semcrawl.parse import Unreadable
+from semcrawl.parse.document import Document
 from tests.support.judging import analyser, fetched, topic_of
 from tests.support.web import html
 
