@@ -33,17 +33,18 @@ _FOR_CONCEPTS = {
 }
 # Examples often show a kind of page rather than a subject. Such pages hang off lists near the
 # seeds and seldom link to each other, so the site's structure counts for more.
-_FOR_EXAMPLES = _FOR_CONCEPTS | {
-    "anchor": 1.2,
-    "meaning": 0.6,
-    "context": 0.0,
-    "company": 4.0,
-    "parents": 0.7,
-    "reach": 4.5,
-    "form": 2.0,
+_FOR_EXAMPLES = {
+    "anchor": 1.35,
+    "meaning": 0.65,
+    "context": 0.2,
+    "company": 5.5,
+    "parents": 0.5,
+    "reach": 4.0,
+    "form": 2.2,
+    "lattice": 0.0,
+    "siblings": 2.2,
     "address": 0.4,
     "words": 0.7,
-    "siblings": 2.2,
     "variety": 0.2,
 }
 
