@@ -40,7 +40,7 @@ class Originals:
         """Undo `add`, so that the text's next URL is not taken for a copy of this one."""
         if content.content_hash:
             self._by_text.forget(url, content.content_hash, content.simhash)
-        if (canonical := canonical_of(url, content)) in self._stand_ins:
+        if (canonical := canonical_of(url, content)) and canonical in self._stand_ins:
             self._stand_ins[canonical].pop(url, None)
 
 

@@ -1,5 +1,6 @@
 """Visits URLs on this machine."""
 
+import traceback
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,6 +39,8 @@ class LocalVisitor:
                     analysis = await self._pool.analyse(fetched)
                 except Unreadable as error:
                     fetched = replace(fetched, outcome="failed", reason=str(error))
+                    # Its frames are in a cycle, and would hold the body until that is collected.
+                    traceback.clear_frames(error.__traceback__)
         return Visit(job, replace(fetched, body=b""), analysis)
 
     async def close(self) -> None:

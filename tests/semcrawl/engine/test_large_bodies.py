@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import gzip
 
 import pytest
@@ -7,8 +8,9 @@ from graphstore.model import Entry
 from semcrawl.engine.jobs import Job
 from semcrawl.engine.visitor import LocalVisitor, fetcher_for
 from semcrawl.fetch import room
+from semcrawl.fetch.model import Fetched
 from semcrawl.settings import Settings
-from tests.support.web import Reply
+from tests.support.web import Reply, html
 
 BODY = b"<p>curlew</p>" * 1000
 
@@ -42,3 +44,14 @@ def test_large_bodies_wait_for_a_place_without_running_out_of_time(serve, monkey
         return {visit.fetched.outcome for visit in visits}
 
     assert (asyncio.run(visit_all()), pool.most) == ({"ok"}, 2)
+
+
+def test_an_unreadable_body_is_freed_without_the_cycle_collector(crawl, serve):
+    junk = bytes(3_000_000)
+    site = serve({"/": html("Home", "", ["/a", "/b"]), "/a": Reply(junk), "/b": Reply(junk)})
+    gc.disable()
+    try:
+        assert crawl(site.url()).status().failed == 2
+        assert not any(type(each) is Fetched and each.body == junk for each in gc.get_objects())
+    finally:
+        gc.enable()
