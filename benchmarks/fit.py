@@ -118,7 +118,7 @@ def fitted(data: list[Sample], *, embedded: bool, recall: float) -> dict[str, fl
 
 def tuning() -> Iterator[tuple[str, list[Task], float]]:
     concepts = [task for task in topics("schools") + topics("broad") if not task.held_out]
-    yield "CONCEPT", concepts, 1.7
+    yield "CONCEPT", concepts, 1.5
     subjects = [task for task in concepts if "topic" in task.flags]
     examples = [alike(task, (1, 3, 10, 5)[at % 4]) for at, task in enumerate(subjects)]
     examples += [task for draw in range(4) for task in webkb(draw) if not task.held_out]

@@ -86,5 +86,5 @@ class Analyser:
         page = replace(page, content_hash=content_hash, simhash=simhash)
         if page.document.noindex:
             return page
-        hits = page.hits if text == page.document.text else self._annotator.find(text)
+        hits = self._annotator.find_again(text, page.document.text, page.hits)
         return replace(page, text=text, mentions=self._annotator.mentions(text, hits))

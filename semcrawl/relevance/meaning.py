@@ -9,8 +9,10 @@ from semcrawl.relevance.naming import Floats
 from semcrawl.relevance.outline import without_asides
 from semcrawl.relevance.subjects import SUBJECTS
 
-_SAME_SUBJECT = 0.5
-"""A general subject this near to the topic is the topic under another name, and no rival."""
+_NEAR = 0.3
+"""The least cosine at which a general subject can be the topic under another name."""
+_PART = 0.05
+"""A subject that so large a share of the members fall under is a part of the topic."""
 
 
 def unit(vectors: Floats) -> Floats:
@@ -51,8 +53,9 @@ class Meaning:
         self._names = names
         self._members = members
         self._centre = unit(unit(names.mean(axis=0)) + unit(members.mean(axis=0)))
-        closeness = (space.subjects @ np.vstack([self._centre, names]).T).max(axis=1)
-        self._rivals = space.subjects[closeness <= max(_SAME_SUBJECT, closeness.min())]
+        same = _shelved(np.vstack([self._centre, names]), space.subjects) > 0
+        part = _shelved(members, space.subjects) >= _PART
+        self._rivals = space.subjects[~(same | part)]
 
     def measure(self, vectors: Floats) -> dict[str, Floats]:
         """Cosines, for each row."""
@@ -62,3 +65,10 @@ class Meaning:
             "members": np.sort(vectors @ self._members.T)[:, -3:].mean(axis=1),
             "rival": (vectors @ self._rivals.T).max(axis=1),
         }
+
+
+def _shelved(vectors: Floats, subjects: Floats) -> Floats:
+    """The share of the vectors that falls under each subject: it is near, and the nearest."""
+    cosines = vectors @ subjects.T
+    nearest = cosines.argmax(axis=1)[cosines.max(axis=1) > _NEAR]
+    return np.bincount(nearest, minlength=len(subjects)) / len(vectors)
