@@ -1,5 +1,6 @@
 """The command line. Each module in `commands` is one command, and imports its work when run."""
 
+import gc
 import io
 import logging
 import os
@@ -65,6 +66,7 @@ def main() -> None:
     """Run a command, and turn its errors into a message and an exit code."""
     # Pages are spread over processes, so threads inside the maths libraries only cost start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000, 20, 100)  # A crawl makes many small records, and hardly any cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -4,6 +4,7 @@ import csv
 import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from typing import Any
 
@@ -63,7 +64,9 @@ def _shown(value: Any) -> str:
 
 def say(message: str) -> None:
     """Tell the user something that is not a result."""
-    print(printable(message), file=sys.stderr)
+    if sys.stderr:
+        with suppress(OSError):  # Nobody is listening, which is no reason to stop the work.
+            print(printable(message), file=sys.stderr)
 
 
 def complain(message: str) -> None:

@@ -30,9 +30,19 @@ class Ledger:
         """The change in the number of queued URLs."""
         self._tally = tally
         self._known = known
+        self._uncounted: dict[str, list[tuple[float, float]]] = {}
 
     def get(self, url: str) -> Entry | None:
-        return self._known.get(url)
+        """The URL's entry, with this round's links to it counted."""
+        entry = self._known.get(url)
+        if entry and url in self._uncounted:
+            pages, relevance, score, best = entry.inlinks
+            for more_relevance, more_score in self._uncounted.pop(url):
+                pages, relevance, score = pages + 1, relevance + more_relevance, score + more_score
+                best = max(best, more_score)
+            entry = replace(entry, inlinks=Inlinks(pages, relevance, score, best))
+            self._known[url] = entry
+        return entry
 
     def new(self, url: str, depth: int, parent: str | None) -> Entry:
         """An entry for a URL just found. It is not in the batch until it is put."""
@@ -41,7 +51,7 @@ class Ledger:
 
     def put(self, entry: Entry) -> None:
         """Write a URL that has not been visited."""
-        if entry != self._known.get(entry.url):
+        if entry is not self._known.get(entry.url):
             self._note(entry)
             self.batch.entries[entry.url] = entry
 
@@ -52,16 +62,7 @@ class Ledger:
     def put_links(self, source: str, relevance: float, links: Sequence[Link]) -> None:
         self.batch.links[source] = links
         for link in links:
-            entry = self._known[link.target]
-            if entry.state in ("queued", "skipped"):
-                was = entry.inlinks
-                inlinks = Inlinks(
-                    was.pages + 1,
-                    was.relevance + relevance,
-                    was.score + link.score,
-                    max(was.best_score, link.score),
-                )
-                self._known[link.target] = replace(entry, inlinks=inlinks)
+            self._uncounted.setdefault(link.target, []).append((relevance, link.score))
 
     def _note(self, entry: Entry) -> None:
         before = self._known.get(entry.url)

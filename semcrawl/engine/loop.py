@@ -18,6 +18,8 @@ _CONCURRENCY = 256
 _SKIPS_A_COMMIT = 1000
 _TICK = 0.25
 """Seconds between looks at the clock and at steering, when nothing else happens."""
+_LINGER = 0.04
+"""Seconds that a round waits for half of the visits under way to end."""
 _GRACE = 2.0
 """Seconds that requests under way get to finish once the crawl must stop."""
 
@@ -58,6 +60,7 @@ class Engine:
         self._tasks: set[asyncio.Task[Visit]] = set()
         self._ended: list[asyncio.Task[Visit]] = []
         self._news = asyncio.Event()
+        self._half_ended = asyncio.Event()
         self._books = ThreadPoolExecutor(1, "semcrawl-books")
 
     async def run(self) -> None:
@@ -90,9 +93,7 @@ class Engine:
                 visits, why = [], "no links left" if self._budget() else "page limit"
                 break
             if not round.refused:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_TICK if round.alarm is None else round.alarm):
-                        await self._news.wait()
+                await self._gather(round.alarm)
             visits = [*round.refused, *self._collect()]
         else:
             why = "interrupted" if stop.is_set() else "time limit"
@@ -100,6 +101,16 @@ class Engine:
                 await asyncio.wait(self._tasks, timeout=_GRACE)
             visits += self._collect()
         await keep_books(self._books, self._recorder.finish, visits, why)
+
+    async def _gather(self, alarm: float | None) -> None:
+        """Wait for a visit to end or a host to be ready, and then a moment for more of them.
+
+        Much of a round's cost is the same for one page as for many.
+        """
+        await _wait(self._news, _TICK if alarm is None else alarm)
+        if len(self._tasks) > 2 * max(len(self._ended), 1):
+            self._half_ended.clear()
+            await _wait(self._half_ended, _LINGER)
 
     def _start(self, job: Job) -> None:
         task = asyncio.create_task(self._visitor.visit(job))
@@ -109,6 +120,8 @@ class Engine:
     def _on_ended(self, task: "asyncio.Task[Visit]") -> None:
         self._ended.append(task)
         self._news.set()
+        if 2 * len(self._ended) >= len(self._tasks):
+            self._half_ended.set()
 
     def _collect(self) -> list[Visit]:
         ended, self._ended = self._ended, []
@@ -138,3 +151,9 @@ class Engine:
 
     def _budget(self) -> int:
         return max(self._recorder.budget() - self._promised, 0)
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -1,8 +1,10 @@
 """Runs page analysis off the event loop: on a thread at first, in processes once pages queue up."""
 
 import asyncio
+import gc
 import logging
 import os
+import pickle
 import signal
 import threading
 import time
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 
 _BACKLOG = 30
 """Processes take a second to start, so they wait until so many pages have had to queue."""
+_LONG = 500
+"""Pages. A crawl of so many, several at a time, is sure to need them."""
 _RISKY_SIZE = 2_000_000
 _DEADLINE = 120.0
 """Seconds that one risky document may take."""
@@ -39,7 +43,11 @@ class AnalysisPool:
         self._topic = topic
         self._recipe = (topic_path, settings, model)
         self._workers = settings.workers or _cores()
-        self._backlog = 0 if settings.workers else _BACKLOG
+        is_parallel = settings.per_host > 2 or (
+            len(settings.seeds) > _BACKLOG and not settings.replay
+        )
+        is_long = (settings.max_pages or _LONG) >= _LONG
+        self._backlog = 0 if settings.workers or (is_parallel and is_long) else _BACKLOG
         self._waiting = 0
         self._thread = ThreadPoolExecutor(1, "semcrawl-analysis")
         self._shared: Executor | None = None
@@ -59,7 +67,7 @@ class AnalysisPool:
         try:
             if shared is None:
                 return await run(self._thread, lambda: _analyse(self._analyser, fetched))
-            return await run(shared, _analyse_in_worker, fetched)
+            return _unpickled(await run(shared, _analyse_in_worker, fetched))
         except BrokenExecutor:  # Any of the pages under way may be to blame: try each alone.
             if self._shared is shared:
                 self._shared = None
@@ -81,7 +89,7 @@ class AnalysisPool:
             self._solitary = self._solitary or self._start(1)
             try:
                 work = self._solitary.submit(_analyse_in_worker, fetched)
-                return await asyncio.wait_for(asyncio.wrap_future(work), _DEADLINE)
+                return _unpickled(await asyncio.wait_for(asyncio.wrap_future(work), _DEADLINE))
             except (BrokenExecutor, TimeoutError) as error:
                 _kill(self._solitary)
                 self._solitary = None
@@ -123,6 +131,7 @@ _worker_analyser: Analyser
 
 def _prepare_worker(parent: int, topic_path: Path, settings: Settings, model: Path | None) -> None:
     global _worker_analyser
+    gc.set_threshold(20_000, 20, 100)  # Analysis makes many small records, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.getLogger().addHandler(logging.NullHandler())
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
@@ -135,5 +144,11 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _analyse_in_worker(fetched: Fetched) -> Analysis:
-    return _analyse(_worker_analyser, fetched)
+def _analyse_in_worker(fetched: Fetched) -> bytes:
+    """Pickled here, since loky's own pickler stops in Python for each of the records."""
+    return pickle.dumps(_analyse(_worker_analyser, fetched), pickle.HIGHEST_PROTOCOL)
+
+
+def _unpickled(sent: bytes) -> Analysis:
+    analysis: Analysis = pickle.loads(sent)
+    return analysis

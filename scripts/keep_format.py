@@ -1,0 +1,67 @@
+"""Keep a crawl in today's stored format, from both stores, for later releases to be tested on.
+
+NEO4J_URI=bolt://... python -m scripts.keep_format      Run it once for each new format.
+"""
+
+import json
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import neo4j
+
+import semcrawl
+from graphstore.embedded.record import FILE_NAME
+from graphstore.model import FORMAT_VERSION
+from semcrawl.folder import MANIFEST, TOPIC, CrawlFolder
+
+ROOT = Path(__file__).resolve().parent.parent
+QUESTIONS = ("top-concepts", "top-pages", "frontier", "themes", "hubs", "services", "collections")
+_GRAPH = """
+MATCH (n:Semcrawl {crawl: $name})
+RETURN labels(n) AS labels, properties(n) AS properties,
+    [(n)-[e]->(m) | [type(e), properties(e), m._key]] AS edges
+"""
+
+
+def driver() -> neo4j.Driver:
+    login = os.environ["NEO4J_USERNAME"], os.environ["NEO4J_PASSWORD"]
+    return neo4j.GraphDatabase.driver(os.environ["NEO4J_URI"], auth=login)
+
+
+def answers(crawl: semcrawl.Crawl) -> dict[str, list[dict]]:
+    return {name: list(crawl.query(name)) for name in QUESTIONS}
+
+
+def main() -> None:
+    name = f"format-{FORMAT_VERSION}"
+    settings = semcrawl.Settings.from_file(ROOT / "examples/registry/maritime.toml")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        ZipFile(ROOT / f"tests/formats/{name}.zip", "x", ZIP_DEFLATED) as kept,
+    ):
+        crawl = semcrawl.crawl(out=Path(scratch, name), settings=settings, max_pages=8)
+        _forget_paths(CrawlFolder.open(crawl.folder))
+        kept.writestr("answers.json", json.dumps(answers(crawl)))
+        for file in (MANIFEST, TOPIC, FILE_NAME):
+            kept.write(crawl.folder / file, file)
+        crawl.move(os.environ["NEO4J_URI"])
+        with driver() as server:
+            nodes = [record.data() for record in server.execute_query(_GRAPH, name=name).records]
+        kept.writestr("neo4j.json", json.dumps(nodes))
+        crawl.delete()
+
+
+def _forget_paths(folder: CrawlFolder) -> None:
+    settings = json.loads(json.dumps(folder.info.settings).replace(f"{ROOT}/", ""))
+    with folder.opened() as store:
+        store.put_info(folder.saved(settings=settings).info)
+    with closing(sqlite3.connect(folder.path / FILE_NAME)) as database:
+        database.execute("VACUUM")
+
+
+if __name__ == "__main__":
+    main()
