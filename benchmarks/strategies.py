@@ -41,6 +41,19 @@ Results = dict[str, dict[str, str]]
 """By strategy and task, a character for each page of the budget: 1 if it was a relevant one."""
 
 
+class InlineLoop(asyncio.SelectorEventLoop):
+    """Does the work of the engine's threads itself.
+
+    A replay takes one step at a time anyway, and on a busy machine each hand-over is a long wait.
+    """
+
+    def run_in_executor(self, executor, function, *arguments):
+        if executor is None:
+            return super().run_in_executor(None, function, *arguments)
+        (future := self.create_future()).set_result(function(*arguments))
+        return future
+
+
 def run_task(task: Task, names: Sequence[str]) -> dict[str, str]:
     """Only the default gets embeddings: they are most of the cost, and no other ranks by them."""
     settings = task.settings().replace(seeds=task.seeds, max_pages=task.budget, workers=1)
@@ -55,8 +68,9 @@ def run_task(task: Task, names: Sequence[str]) -> dict[str, str]:
         }
 
     plain = [name for name in names if name != DEFAULT]
-    outcomes = asyncio.run(run(plain, embeddings=False)) if plain else {}
-    return outcomes | (asyncio.run(run([DEFAULT], embeddings=True)) if DEFAULT in names else {})
+    with asyncio.Runner(loop_factory=InlineLoop) as runner:
+        outcomes = runner.run(run(plain, embeddings=False)) if plain else {}
+        return outcomes | (runner.run(run([DEFAULT], embeddings=True)) if DEFAULT in names else {})
 
 
 async def crawl(trials: Trials, name: str) -> list[Request]:
