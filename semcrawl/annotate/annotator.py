@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from graphstore.model import Mention
+from semcrawl.annotate.excerpt import carry_over
 from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.language import language_of
 from semcrawl.annotate.matcher import Index, Matcher
@@ -38,6 +39,11 @@ class Annotator:
         tokens = tokenize(text)
         matcher = self._matchers[language_of(tokens, self._languages)]
         return choose_senses(text, tokens, list(matcher.find(text, tokens)), self._kinship)
+
+    def find_again(self, text: str, whole: str, hits: Sequence[Hit]) -> list[Hit]:
+        """`find` for a text taken from a `whole` that has these hits, reusing them if it can."""
+        carried = carry_over(hits, whole, text)
+        return self.find(text) if carried is None else carried
 
     def counts(self, hit: Hit) -> bool:
         """Whether a hit is fit to show as fact."""

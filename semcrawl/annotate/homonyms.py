@@ -8,7 +8,7 @@ label beside "liver" and a doubtful one beside "violin".
 import gzip
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Uses(NamedTuple):
     """The share of those that name each kind of thing."""
 
 
+@lru_cache(10_000)
 def uses(word: str) -> Uses:
     """Of a folded singular. A rare word is taken for a noun of no known kind."""
     noun, _, shares = _table().get(word, "100").partition("\t")

@@ -9,6 +9,7 @@ _REGULAR = (
     ("shes", "sh"), ("oes", "o"),
 )  # fmt: skip
 _CLASSICAL = (("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"), ("ses", "sis"), ("men", "man"))
+_PLURAL_ENDINGS = tuple(plural for plural, _ in _REGULAR + _CLASSICAL)
 _ENDING_LETTERS = "aeiousy"
 _LONGEST_WORD = 64
 
@@ -21,7 +22,10 @@ _BRITISH = re.compile(
     r"|(?P<er>(?<=met|ent|fib|lit)re(?=s?$))"
     r"|(?P<f>(?<=sul)ph)"
 )
-_MAYBE_BRITISH = re.compile("[ao]e|is[aei]|our|res?$|sulph")
+_BRITISH_ENDINGS = (
+    "ise", "ised", "iser", "ises", "isers", "ising", "isation", "isations",
+    "tre", "tres", "bre", "bres",
+)  # fmt: skip
 
 
 def american(word: str) -> str:
@@ -29,9 +33,13 @@ def american(word: str) -> str:
     known = lexicon()
     if word in known.american:
         return known.american[word]
-    if len(word) < 6 or not _MAYBE_BRITISH.search(word):
+    # Plain tests spare most words the pattern, which is slow.
+    has_sign = "ae" in word or "oe" in word or "our" in word or "sulph" in word
+    if len(word) < 6 or not (has_sign or word.endswith(_BRITISH_ENDINGS)):
         return word
     respelled = _BRITISH.sub(lambda match: match.lastgroup or "", word)
+    if respelled == word:
+        return word
     # An everyday word that the list leaves alone, such as "exercise", has but one spelling.
     everyday = known.surprisal.get(word, RAREST) < known.surprisal.get(respelled, RAREST) - 3
     return word if everyday else respelled
@@ -70,8 +78,12 @@ def _is_plural_of(noun: str, base: str) -> bool:
 
 def singular(word: str) -> str:
     """The noun as a dictionary would list it."""
-    word = american(word)
-    return next((base for base in singulars(word) if base in lexicon().nouns), word)
+    known, word = lexicon(), american(word)
+    if word.endswith(_PLURAL_ENDINGS) or word in known.irregular:
+        for base in singulars(word):
+            if base in known.nouns:
+                return base
+    return word
 
 
 def bases(word: str) -> frozenset[str]:
@@ -83,7 +95,8 @@ def bases(word: str) -> frozenset[str]:
 def stem(word: str) -> str:
     """A rough key: words that share one of their `bases` share it, and so do some others."""
     word = american(word[:_LONGEST_WORD])
-    base = lexicon().irregular.get(word, [_verb(word)])[0]
+    irregular = lexicon().irregular.get(word)
+    base = irregular[0] if irregular else _verb(word)
     key = base.rstrip(_ENDING_LETTERS)
     while key.endswith(("um", "on", "man", "men")):
         key = key[:-2].rstrip(_ENDING_LETTERS)
@@ -101,6 +114,7 @@ def foreign_lemma(word: str, language: str) -> str:
 def _verb(word: str) -> str:
     """ "migrating" is a form of "migrate", but "leading" is no form of the noun "lead"."""
     known = lexicon()
-    lemma = known.lemmas.get(word, word)
+    if (lemma := known.lemmas.get(word)) is None:
+        return word
     is_verb = lemma in known.verbs and lemma not in known.nouns and word not in known.nouns
     return lemma if is_verb else word

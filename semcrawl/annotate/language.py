@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 
 from semcrawl.annotate.lexicon import lexicon
@@ -28,9 +29,16 @@ def language_of(tokens: Tokens, expected: Sequence[str]) -> str:
 
 def _stop_word_in(written: str) -> tuple[str, ...]:
     word = fold(written)
-    if len(word) < 2 or written.isupper():
-        return ()
-    return tuple(language for language, words in lexicon().stop_words.items() if word in words)
+    return () if len(word) < 2 or written.isupper() else _languages_by_word().get(word, ())
+
+
+@cache
+def _languages_by_word() -> dict[str, tuple[str, ...]]:
+    languages: dict[str, tuple[str, ...]] = {}
+    for language, words in lexicon().stop_words.items():
+        for word in words:
+            languages[word] = (*languages.get(word, ()), language)
+    return languages
 
 
 _STOP_WORD_IN = Memo(_stop_word_in)

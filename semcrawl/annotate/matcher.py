@@ -52,7 +52,7 @@ class Index:
         self._automaton = AhoCorasick(
             by_pattern, store_patterns=False, implementation=Implementation.ContiguousNFA
         )
-        self._letters = WordCodes(lambda word: ord(self._alphabet.get(self._stem(word), _NO_STEM)))
+        self._letters = WordCodes(self._code)
 
     def search(self, tokens: Tokens) -> list[tuple[int, int, int]]:
         """(group, first word, stop) wherever a group's stems occur: leftmost, then longest."""
@@ -60,6 +60,9 @@ class Index:
             self._letters.spell(tokens), overlapping=True
         )
         return sorted(found, key=lambda match: (match[1], -match[2]))
+
+    def _code(self, written: str) -> int:
+        return ord(self._alphabet.get(self._stem(written), _NO_STEM))
 
     def _stem(self, written: str) -> str:
         word = fold(written)

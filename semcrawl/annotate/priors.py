@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ontologies.wordnet.senses import IRI_PREFIX
 from semcrawl.annotate.homonyms import is_stranger, sense_share, uses
@@ -159,6 +160,7 @@ class Priors:
         return 0.9 if len(word) > 5 else 0.6
 
 
+@lru_cache(10_000)
 def _head(label: str) -> str:
     """The noun that says what kind of thing an English label names."""
     words = split(label.partition(" (")[0].partition(" of ")[0])

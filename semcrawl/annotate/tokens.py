@@ -24,7 +24,7 @@ _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 # Accents, and the optional vowel points of Hebrew and Arabic. Other scripts' marks are letters.
 _IGNORED = re.compile(f"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u0652{_INVISIBLE}]")
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
-_ASCII_GAPS = "".join(c if c.isalnum() else " " for c in map(chr, range(128)))
+_ASCII_GAPS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _DIVISION = re.compile(f"[-{SOFT_HYPHEN}](?<=[^\\W\\d_].)\r?\n(?=[a-zß-ÿ])")
 
 
@@ -51,25 +51,34 @@ class Tokens:
 
 def tokenize(text: str) -> Tokens:
     """Finds runs of letters and digits. A word that is hyphenated over two lines is one word."""
-    if _may_divide_words(text):
-        text = _DIVISION.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
-    codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), "<u4")
+    text = _undivided(text)
+    codes = _code_points(f" {text} ")
     kinds = _kinds(codes)
     letter = kinds == _LETTER
-    if kinds.max() == _ALONE:
+    if _ALONE in kinds.tobytes():
         alone = kinds == _ALONE
         starts = np.flatnonzero(letter[1:] & ~letter[:-1] | alone[1:])
         ends = np.flatnonzero(letter[:-1] & ~letter[1:] | alone[:-1])
         return Tokens(text, codes, starts, ends)
-    edges = np.flatnonzero(letter[1:] != letter[:-1])
+    (edges,) = (letter[1:] != letter[:-1]).nonzero()
     return Tokens(text, codes, edges[::2], edges[1::2])
 
 
 def split(text: str) -> list[str]:
     """The words of `tokenize`, as strings."""
-    if text.isascii() and not _may_divide_words(text):
-        return text.translate(_ASCII_GAPS).split()
-    return tokenize(text).words(slice(None))
+    text = _undivided(text)
+    if text.isascii():
+        return text.encode().translate(_ASCII_GAPS).decode().split()
+    codes = _code_points(text)
+    kinds = _kinds(codes)
+    if _ALONE in kinds.tobytes():
+        return tokenize(text).words(slice(None))
+    return text_of(np.where(kinds == _LETTER, codes, ord(" "))).split()
+
+
+def text_of(codes: NDArray[np.integer]) -> str:
+    """The string that has these code points."""
+    return codes.astype("<u4", copy=False).tobytes().decode("utf-32-le")
 
 
 def surroundings(text: str, start: int, end: int, margin: int) -> tuple[str, str]:
@@ -89,13 +98,19 @@ def fold(word: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", word).casefold()).translate(_LETTERS)
 
 
-def _may_divide_words(text: str) -> bool:
-    return "\n" in text and ("-\n" in text or "\r" in text or SOFT_HYPHEN in text)
+def _undivided(text: str) -> str:
+    if "\n" in text and ("-\n" in text or "\r" in text or SOFT_HYPHEN in text):
+        return _DIVISION.sub(lambda match: SOFT_HYPHEN * len(match[0]), text)
+    return text
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
-    if kinds.min() != _UNSEEN:
+    if _UNSEEN not in kinds.tobytes():
         return kinds
     for code in set(codes[kinds == _UNSEEN].tolist()):
         _KINDS[code] = _kind(chr(code))

@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from semcrawl.annotate.memo import Memo
-from semcrawl.annotate.tokens import Tokens
+from semcrawl.annotate.tokens import Tokens, text_of
 
 _BASE = 0x9E3779B97F4A7C15
-_SLOT_BITS, _CODE_BITS = 18, 21
+_SLOT_BITS, _CODE_BITS = 20, 21
 
 
 class WordCodes:
@@ -21,7 +20,7 @@ class WordCodes:
     """
 
     def __init__(self, code_of: Callable[[str], int]) -> None:
-        self._code_of = Memo(code_of)
+        self._code_of = code_of
         self._slots = np.zeros(1 << _SLOT_BITS, np.uint64)
         """The low bits of a word's hash, followed by its code."""
 
@@ -31,17 +30,21 @@ class WordCodes:
         slots = (hashes >> (64 - _SLOT_BITS)).astype(np.intp)
         checks = hashes << _CODE_BITS
         codes = self._slots.take(slots) ^ checks
-        missing = np.flatnonzero(codes >> _CODE_BITS)
-        codes[missing] = list(map(self._code_of.__getitem__, tokens.words(missing)))
+        (missing,) = (codes >= 1 << _CODE_BITS).nonzero()
+        words = tokens.words(missing)
+        learnt = {word: self._code_of(word) for word in set(words)}
+        codes[missing] = list(map(learnt.__getitem__, words))
         self._slots[slots[missing]] = checks[missing] | codes[missing]
-        return codes.astype("<u4").tobytes().decode("utf-32-le")
+        return text_of(codes)
 
 
 def _hashes(tokens: Tokens) -> NDArray[np.uint64]:
     """Each word's polynomial hash modulo 2⁶⁴, from running sums (Karp & Rabin 1987)."""
     size = len(tokens.codes)
     powers, inverses = _powers(1 << max(18, size.bit_length()))
-    sums = np.cumsum(tokens.codes * powers[:size])
+    sums = tokens.codes.astype(np.uint64)
+    sums *= powers[:size]
+    sums.cumsum(out=sums)
     words: NDArray[np.uint64] = sums.take(tokens.ends) - sums.take(tokens.starts)
     return words * inverses.take(tokens.starts)
 
