@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from semcrawl.annotate.inflection import singular
 from semcrawl.annotate.lexicon import RAREST, lexicon
@@ -55,7 +56,7 @@ def cue(text: str, tokens: Tokens, match: Match, reading: Reading) -> float:
 
 def _neighbour(text: str, tokens: Tokens, index: int, edge: int) -> tuple[str, str]:
     """The word at an index, and what lies between it and the match's edge."""
-    if not 0 <= index < len(tokens):
+    if not 0 <= index < tokens.starts.size:
         return "", ""
     start, end = tokens.starts.item(index), tokens.ends.item(index)
     return text[start:end], text[end:edge] if end <= edge else text[edge:start]
@@ -63,9 +64,9 @@ def _neighbour(text: str, tokens: Tokens, index: int, edge: int) -> tuple[str, s
 
 def _speech_cue(before: str, after: str, wording: Wording) -> float:
     """ "They lead the way" has a verb, "a swift reply" an adjective, and "made of lead" a noun."""
-    known, noun = lexicon(), wording.noun
+    noun = wording.noun
     doubt = min(1.0, 2.5 * (1 - noun))
-    if wording.adjective and singular(after) in known.nouns and after not in known.stop_words["en"]:
+    if wording.adjective and _is_noun(after):
         return -1.5 * doubt
     if before in _BEFORE_NOUN or after in _AFTER_NOUN:
         return -math.log(min(1.0, noun + 0.15))
@@ -108,10 +109,17 @@ def _in_title_case(text: str, match: Match) -> bool:
     return len(line) < _HEADING and not line.endswith(".") and not _SMALL_WORD.search(line)
 
 
+@lru_cache(20_000)
+def _is_noun(word: str) -> bool:
+    known = lexicon()
+    return word not in known.stop_words["en"] and singular(word) in known.nouns
+
+
 def _is_capitalised(word: str) -> bool:
     return word[:1].isupper() and word.lower() not in lexicon().stop_words["en"]
 
 
+@lru_cache(20_000)
 def _is_name(written: str) -> bool:
     """Whether a word is nearly always a name. "African" describes what follows it."""
     known, word = lexicon(), fold(written)

@@ -1,6 +1,7 @@
 """When two folded words are one word: number, and British or American spelling."""
 
 import re
+from functools import lru_cache
 
 from semcrawl.annotate.lexicon import RAREST, foreign_lemmas, lexicon
 
@@ -86,6 +87,7 @@ def singular(word: str) -> str:
     return word
 
 
+@lru_cache(20_000)
 def bases(word: str) -> frozenset[str]:
     """The word and all it may be inflected from. Two words are one if they share any."""
     word = american(word)

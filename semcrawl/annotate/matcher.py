@@ -7,7 +7,8 @@ are rough, so each distinct wording that it finds is then checked, once, against
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
@@ -25,8 +26,9 @@ _WRAPPED_LINE = 40
 """A shorter line ended because its heading or list item did."""
 
 
-class Match(NamedTuple):
-    """Words of a text that spell a label."""
+@dataclass(slots=True)
+class Match:
+    """Words of a text that spell a label. Not frozen, which would treble the cost of making one."""
 
     first: int
     stop: int
@@ -59,7 +61,9 @@ class Index:
         found = self._automaton.find_matches_as_indexes(
             self._letters.spell(tokens), overlapping=True
         )
-        return sorted(found, key=lambda match: (match[1], -match[2]))
+        found.sort(key=itemgetter(2), reverse=True)
+        found.sort(key=itemgetter(1))
+        return found
 
     def _code(self, written: str) -> int:
         return ord(self._alphabet.get(self._stem(written), _NO_STEM))

@@ -48,11 +48,7 @@ class Priors:
 
     def noun_share(self, word: str) -> float:
         """The chance that a folded word is a noun."""
-        if self._language != "en" or not word:
-            return 1.0
-        base = singular(word)
-        # No adjective has a plural, and most verbs are seldom in the third person.
-        return uses(base).noun if base == american(word) else math.sqrt(uses(base).noun)
+        return _noun_share(word) if word and self._language == "en" else 1.0
 
     def _phrase_prior(self, words: Sequence[str], name: Name) -> float:
         content = [word for word in words if fold(word) not in self._spelling.stop_words]
@@ -158,6 +154,13 @@ class Priors:
         if word in self._known.surprisal or word in self._known.nouns or len(word) < 4:
             return 0.03
         return 0.9 if len(word) > 5 else 0.6
+
+
+@lru_cache(10_000)
+def _noun_share(word: str) -> float:
+    base = singular(word)
+    # No adjective has a plural, and most verbs are seldom in the third person.
+    return uses(base).noun if base == american(word) else math.sqrt(uses(base).noun)
 
 
 @lru_cache(10_000)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ontologies.model import LabelKind
 from semcrawl.annotate.lexicon import lexicon
@@ -22,7 +21,8 @@ _MOST_READINGS = 16
 _SUFFIX = re.compile(r"(?<=\w)[+#*]{1,3}$")
 
 
-class Reading(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reading:
     """A concept that some words can mean."""
 
     concept: int
@@ -34,7 +34,7 @@ class Reading(NamedTuple):
     """Whether the label is a name, such as "Mars"; None if its ontology does not show it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Wording:
     """Some words as a page writes them, with all that they can mean."""
 

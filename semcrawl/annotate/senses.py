@@ -17,7 +17,7 @@ from semcrawl.annotate.kinship import Kinship
 from semcrawl.annotate.matcher import Match
 from semcrawl.annotate.model import Hit
 from semcrawl.annotate.priors import PLAIN
-from semcrawl.annotate.readings import Reading
+from semcrawl.annotate.readings import Reading, Wording
 from semcrawl.annotate.tokens import Tokens, surroundings
 from semcrawl.annotate.words import terms
 
@@ -51,6 +51,8 @@ class _Usage:
     """The terms around it, once they are needed."""
     supports: dict[int, float] = field(default_factory=dict)
     """By concept, once they are needed."""
+    choices: dict[Wording, Reading] = field(default_factory=dict)
+    """The best reading of each way in which it is written, once it is needed."""
 
 
 def choose_senses(
@@ -73,22 +75,20 @@ class _Page:
         self._usages = self._group()
         self._family_weight: dict[int, float] = defaultdict(float)
         self._topic_weight = 0.0
-        for usage in self._usages:
+        for usage in self._usages.values():
             for relative, closeness in kinship.family[usage.concept].items():
                 self._family_weight[relative] += closeness * usage.weight
             self._topic_weight += usage.weight * (usage.concept in kinship.inside)
         self._length = 1 + len(tokens) / _SHORT_TEXT
 
     def hits(self) -> list[Hit]:
-        hits: dict[int, Hit] = {}
-        for usage in self._usages:
-            for place in usage.places:
-                match = self._matches[place]
-                reading, confidence = self._judge(place, usage)
-                hits[place] = Hit(reading.concept, match.start, match.end, confidence * reading.fit)
-        return [hits[place] for place in range(len(hits))]
+        hits = []
+        for place, match in enumerate(self._matches):
+            reading, confidence = self._judge(place, self._usages[match.wording.key])
+            hits.append(Hit(reading.concept, match.start, match.end, confidence * reading.fit))
+        return hits
 
-    def _group(self) -> list[_Usage]:
+    def _group(self) -> dict[str, _Usage]:
         usages: dict[str, _Usage] = {}
         for place, match in enumerate(self._matches):
             wording = match.wording
@@ -98,22 +98,23 @@ class _Page:
         for usage in usages.values():
             chances = [self._alone[place] for place in usage.places]
             usage.weight = max(chances) ** 2 * (1 + 0.3 * math.log(max(1.0, sum(chances))))
-        return list(usages.values())
+        return usages
 
     def _judge(self, place: int, usage: _Usage) -> tuple[Reading, float]:
         """A match's best reading, and the chance that it is right."""
         match = self._matches[place]
         readings, shift = match.wording.readings, self._cues[place]
         reading = readings[0]
-        if len(readings) > 1 and self._is_worth_choosing(place, readings):
-            reading = max(readings, key=lambda each: self._merit(each, usage))
+        if len(readings) > 1 and self._alone[place] >= _HOPELESS:
+            reading = self._choose(match.wording, usage)
             if reading.proper != readings[0].proper:
                 shift = cue(self._text, self._tokens, match, reading)
         if reading.prior >= PLAIN and shift > _VETO:
             return reading, reading.prior
         prior = min(reading.prior, PLAIN)
-        if self._kinship.is_bystander[reading.concept] or _shifted(prior, shift) < _HOPELESS:
-            return reading, _shifted(prior, shift) * prior
+        alone = _shifted(prior, shift)
+        if alone < _HOPELESS or self._kinship.is_bystander[reading.concept]:
+            return reading, alone * prior
         # A page full of kin can't vouch for a word that nearly always means something else.
         support = min(self._support(reading, usage), 2.0 + 10 * prior)
         if _is_open(prior, shift + support):
@@ -122,9 +123,13 @@ class _Page:
             support = min(support, -_VETO)
         return reading, _shifted(prior, shift + support)
 
-    def _is_worth_choosing(self, place: int, readings: Sequence[Reading]) -> bool:
-        matters = not all(self._kinship.is_bystander[each.concept] for each in readings)
-        return matters and self._alone[place] >= _HOPELESS
+    def _choose(self, wording: Wording, usage: _Usage) -> Reading:
+        if wording not in usage.choices:
+            readings = wording.readings
+            if all(self._kinship.is_bystander[each.concept] for each in readings):
+                return readings[0]
+            usage.choices[wording] = max(readings, key=lambda each: self._merit(each, usage))
+        return usage.choices[wording]
 
     def _merit(self, reading: Reading, usage: _Usage) -> float:
         merit = math.log(reading.prior * reading.fit**2 + 1e-4)
@@ -162,10 +167,8 @@ class _Page:
     def _gloss(self, reading: Reading, usage: _Usage) -> float:
         if usage.context is None:
             step = math.ceil(len(usage.places) / _WINDOWS)
-            around = (
-                surroundings(self._text, *self._matches[place][2:4], _WINDOW)
-                for place in usage.places[::step]
-            )
+            sample = (self._matches[place] for place in usage.places[::step])
+            around = (surroundings(self._text, each.start, each.end, _WINDOW) for each in sample)
             usage.context = set(terms(" ".join(chain.from_iterable(around))))
         context = usage.context
         signature = self._kinship.signatures[reading.concept, reading.label]
@@ -178,7 +181,7 @@ class _Page:
         match, total = matches[place], 0.0
         for near in range(max(0, place - 2), min(len(matches), place + 3)):
             other = matches[near]
-            distance = max(other.first - match.stop, match.first - other.stop)
+            distance = other.first - match.stop if near > place else match.first - other.stop
             if distance < _REACH and other.wording.key != match.wording.key:
                 neighbour = other.wording.readings[0].concept
                 closeness = self._kinship.closeness(concept, neighbour)

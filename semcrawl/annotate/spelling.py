@@ -62,7 +62,8 @@ class Spelling:
     def _only_resembles(
         self, written: str, words: Sequence[str], wanted: Sequence[str], name: Name
     ) -> bool:
-        if not set(_PUNCTUATION.findall(written)) <= set(_PUNCTUATION.findall(name.text)):
+        marks = _PUNCTUATION.findall(written)
+        if marks and not set(marks) <= set(_PUNCTUATION.findall(name.text)):
             return True
         first = fold(words[0])
         # "black-bird" is a blackbird, but "black bird" is any bird.
