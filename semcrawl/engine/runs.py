@@ -68,13 +68,13 @@ class Run:
     fetcher: Fetcher
 
     async def crawl(self, frontier: Frontier, recorder: Recorder, on_progress: OnProgress) -> None:
-        visitor = self._visitor()
+        visitor = self.new_visitor()
         try:
             await Engine(self.settings, frontier, recorder, visitor, on_progress).run()
         finally:
             await visitor.close()
 
-    def _visitor(self) -> Visitor:
+    def new_visitor(self) -> Visitor:
         model = find_model(self.folder.info.model) if self.folder.info.model else None
         if self.folder.info.model and not model:
             self.store.put_info(self.folder.saved(model=None).info)
@@ -110,8 +110,8 @@ async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:
             store = create_store(out, info, settings.store)
         with closing(store), locked(out):
             run = Run(folder, settings, store, strategy, fetcher)
-            _sow(run)
-            await _crawl(run, on_progress)
+            sow(run)
+            await crawl_on(run, on_progress)
 
 
 async def resume(folder: CrawlFolder, changes: Mapping[str, Any], on_progress: OnProgress) -> None:
@@ -124,7 +124,7 @@ async def resume(folder: CrawlFolder, changes: Mapping[str, Any], on_progress: O
             run.store.put_info(folder.saved(settings=run.settings.model_dump(mode="json")).info)
         changed = (s for s in _SKIPPED_BY if getattr(before, s) != getattr(run.settings, s))
         _readmit(run, {UNAVAILABLE, *map(_SKIPPED_BY.__getitem__, changed)})
-        await _crawl(run, on_progress)
+        await crawl_on(run, on_progress)
 
 
 @asynccontextmanager
@@ -140,7 +140,7 @@ async def reopened(folder: CrawlFolder, changes: Mapping[str, Any]) -> AsyncIter
             if begun:
                 run.strategy.restore(store.memo("strategy"), store)
             else:
-                _sow(run)
+                sow(run)
             yield run
 
 
@@ -165,7 +165,7 @@ def _open_or_create(folder: CrawlFolder) -> Store:
         return create_store(folder.path, folder.info, folder.uri)
 
 
-def _sow(run: Run) -> None:
+def sow(run: Run) -> None:
     """Write the concepts and the seeds. Until the seeds commit, this can be done again."""
     run.store.put_concepts(concept_nodes(run.strategy.topic))
     ledger = Ledger(tally := Tally(), {})
@@ -190,7 +190,8 @@ def _readmit(run: Run, reasons: set[str]) -> None:
     run.store.commit(batch)
 
 
-async def _crawl(run: Run, on_progress: OnProgress) -> None:
+async def crawl_on(run: Run, on_progress: OnProgress) -> None:
+    """Crawl from where the store stands, and raise if there is nothing to show for it."""
     run.store.commit(Batch(memos={"stopped": None}))
     frontier = Frontier(run.store, run.settings)
     await run.crawl(

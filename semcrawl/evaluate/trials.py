@@ -14,7 +14,7 @@ from semcrawl.embeddings import find_model
 from semcrawl.engine.briefing import brief
 from semcrawl.engine.jobs import Job, Visit, Visitor
 from semcrawl.engine.pool import AnalysisPool
-from semcrawl.engine.runs import Run, _crawl, _sow, fetching
+from semcrawl.engine.runs import Run, crawl_on, fetching, sow
 from semcrawl.engine.visitor import LocalVisitor
 from semcrawl.errors import InputError
 from semcrawl.evaluate.metrics import Request
@@ -58,7 +58,7 @@ class RememberingVisitor:
 class _Trial(Run):
     visitor: Visitor
 
-    def _visitor(self) -> Visitor:
+    def new_visitor(self) -> Visitor:
         return self.visitor
 
 
@@ -80,8 +80,8 @@ class Trials:
             folder = CrawlFolder(Path(scratch), CrawlInfo("trial", "trial", "", {}))
             with closing(create_store(folder.path, folder.info, None)) as store:
                 trial = _Trial(folder, self.settings, store, strategy, self.fetcher, self.visitor)
-                _sow(trial)
-                await _crawl(trial, None)
+                sow(trial)
+                await crawl_on(trial, None)
                 return list(requests_in(store))
 
     def _read(self, page: Analysis) -> Reading:
