@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _HORIZON = 7.0
 """Reach falls from 1 at a seed to 0 where a random walk has a chance of e⁻⁷, about 1 in 1,000."""
+_INHERITED = 0.13
 _FACETS = np.array([1.0, 0.7, 0.5])
 """How much each facet of a URL's form counts."""
 
@@ -46,8 +47,11 @@ def note_graph(records: Records, page: Analysis, origin: Entry, targets: Sequenc
     seen["parents"] = [
         (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in targets
     ]
-    own = unpack([origin])[0]
-    start = float(own["seen"]["reach"]) if own["links"] and origin.depth else 1.0
+    start = 1.0
+    if origin.depth and (own := unpack([origin])[0])["links"]:
+        # A page behind a promising anchor may well be the list of what is wanted.
+        promise = np.clip(own["seen"]["anchor"] + own["seen"]["meaning"], -2, 2)
+        start = min(float(own["seen"]["reach"]) + _INHERITED * float(promise), 1.0)
     step = math.log(len(page.signals["links"].rows) + 1) / _HORIZON
     seen["reach"] = np.maximum(seen["reach"], start - step)
 
