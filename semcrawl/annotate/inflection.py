@@ -10,7 +10,11 @@ _REGULAR = (
     ("shes", "sh"), ("oes", "o"),
 )  # fmt: skip
 _CLASSICAL = (("ae", "a"), ("i", "us"), ("a", "um"), ("a", "on"), ("ses", "sis"), ("men", "man"))
-_PLURAL_ENDINGS = tuple(plural for plural, _ in _REGULAR + _CLASSICAL)
+_RULES = _REGULAR + _CLASSICAL
+_RULES_BY_LAST_LETTER = {
+    plural[-1]: [rule for rule in _RULES if rule[0][-1] == plural[-1]] for plural, _ in _RULES
+}
+_PLURAL_ENDINGS = tuple(plural for plural, _ in _RULES)
 _ENDING_LETTERS = "aeiousy"
 _LONGEST_WORD = 64
 
@@ -49,12 +53,13 @@ def american(word: str) -> str:
 def singulars(word: str) -> list[str]:
     """The nouns that the word may be the plural of, the likeliest first."""
     known = lexicon()
-    found = [base for base in known.irregular.get(word, ()) if base != word]
+    irregular = known.irregular.get(word)
+    found = [base for base in irregular if base != word] if irregular else []
     if len(word) < 4 or word.endswith("ss") or word in known.stop_words["en"]:
         return found
     is_noun = word in known.nouns
-    for plural, ending in _REGULAR if is_noun else _REGULAR + _CLASSICAL:
-        if word.endswith(plural):
+    for plural, ending in _RULES_BY_LAST_LETTER.get(word[-1], ()):
+        if word.endswith(plural) and not (is_noun and (plural, ending) in _CLASSICAL):
             base = word.removesuffix(plural) + ending
             # A known noun's classical plural is known too: "Osmia" is no plural of "osmium".
             unheard_of = (
@@ -64,7 +69,7 @@ def singulars(word: str) -> list[str]:
                 found.append(base)
     if is_noun and word.endswith(("a", "ae", "i")) and known.lemmas.get(word) in known.nouns:
         found.append(known.lemmas[word])  # Such as "bacteria", which is listed as a noun too.
-    return sorted(found, key=lambda base: base not in known.nouns)
+    return sorted(found, key=known.nouns.__contains__, reverse=True)
 
 
 def _is_plural_of(noun: str, base: str) -> bool:
