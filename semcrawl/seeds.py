@@ -38,7 +38,7 @@ def check_url(text: str) -> str:
 def read_seeds(path: Path) -> list[str]:
     """One URL a line, or a table with a column of them. Titles and headings are passed over."""
     text = read_text(path, "seed list")
-    seeds = []
+    seeds: list[str] = []
     for row in read_rows(text, _delimiters(text)):
         cells = [cell.strip("<>'\"").rstrip(",;") for cell in row.cells]
         found = [cell for cell in cells if "://" in cell or _BARE_HOST.fullmatch(cell)]

@@ -62,7 +62,9 @@ def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     if others := sorted(changes.keys() - {*TopicSettings.model_fields, "threshold"}):
         raise InputError(f"Reannotating changes the topic and the threshold, but not {others[0]}.")
     if changes.keys() & {"ontology", "topic", "example"}:
-        settings = settings.replace(**TopicSettings().model_dump())
+        settings = settings.replace(
+            **Settings().model_dump(include=set(TopicSettings.model_fields))
+        )
     return settings.replace(**changes).anchored(Path.cwd())
 
 

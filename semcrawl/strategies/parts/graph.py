@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Mapping
 from itertools import groupby
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,7 +58,7 @@ class LinkAnalysis(Propagation):
     """Runs every so many pages, and in a long crawl whenever it has grown by a tenth."""
 
     accumulates = True
-    kept: tuple[str, ...] = ("schedule",)  # type: ignore[misc]
+    kept: ClassVar[tuple[str, ...]] = ("schedule",)
 
     def __init__(self, every: int) -> None:
         self._every = every

@@ -99,7 +99,9 @@ class Experience(Part):
         self.fitted = 0
         """How many of the samples the model knows."""
         self._memory = memory
-        self._reindex()
+        self._by_key: dict[str, Sample] = {}
+        self._model: Predict | None = None
+        self._is_stale = True
 
     def add(self, page: Reading, origin: Entry) -> Sample:
         """Make a sample of a page, and keep it unless it is a sitemap or a feed."""
@@ -153,8 +155,7 @@ class Experience(Part):
 
     def _reindex(self) -> None:
         self._by_key = {sample.key: sample for sample in self.samples}
-        self._model: Predict | None = None
-        self._is_stale = True
+        self._model, self._is_stale = None, True
 
 
 def key_of(url: str) -> str:
