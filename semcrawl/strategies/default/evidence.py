@@ -47,6 +47,10 @@ def note_graph(records: Records, page: Analysis, origin: Entry, targets: Sequenc
     seen["parents"] = [
         (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in targets
     ]
+    # In log odds a page that is nearly on topic differs from one that is far off, which shows the
+    # way in while nothing relevant has been found.
+    relevance = min(max(page.relevance, 1e-4), 0.99)
+    _average(records, "warmth", 1 + math.log(relevance / (1 - relevance)) / 5)
     start = 1.0
     if origin.depth and (own := unpack([origin])[0])["links"]:
         # A page behind a promising anchor may well be the list of what is wanted.
@@ -81,6 +85,6 @@ def note_layers(
     _average(records, "lattice", np.array([guide.priority(concepts[blocks[u]]) for u in urls]))
 
 
-def _average(records: Records, signal: str, values: Floats) -> None:
+def _average(records: Records, signal: str, values: Floats | float) -> None:
     means = records["seen"][signal]
     means += (values - means) / (records["links"] + 1.0)

@@ -8,7 +8,7 @@ from semcrawl.errors import InputError
 from semcrawl.relevance.judge import is_by_example
 from semcrawl.topic.model import Topic
 
-SEEN = ("anchor", "meaning", "context", "company", "parents", "reach", "form", "lattice")
+SEEN = ("anchor", "meaning", "context", "company", "parents", "warmth", "reach", "form", "lattice")
 """The signals that are read off the links to a URL."""
 LEARNED = ("siblings", "address", "words")
 """Those that come from what other links led to."""
@@ -18,12 +18,13 @@ BASE = -3.0
 """The log odds of a link of which nothing is known."""
 
 _FOR_CONCEPTS = {
-    "anchor": 0.8,
-    "meaning": 0.8,
-    "context": 0.5,
+    "anchor": 0.9,
+    "meaning": 0.9,
+    "context": 0.6,
     "company": 5.0,
-    "parents": 1.0,
-    "reach": 1.0,
+    "parents": 0.7,
+    "warmth": 0.8,
+    "reach": 0.0,
     "form": 0.0,
     "lattice": 0.0,
     "siblings": 1.5,
@@ -39,6 +40,7 @@ _FOR_EXAMPLES = {
     "context": 0.2,
     "company": 5.5,
     "parents": 0.5,
+    "warmth": 0.0,
     "reach": 4.0,
     "form": 2.2,
     "lattice": 0.0,
