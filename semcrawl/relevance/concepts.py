@@ -121,7 +121,8 @@ class ConceptProfile:
         name = page.name.partition(" (")[0] or page.name
         start = page.document.text.find(name, 0, 20_000)
         # The text tells a word's senses apart better than the title alone can.
-        naming = Naming(hits if start >= 0 else self._annotator.find(name), concepts)
+        within = [hit for hit in hits if start <= hit.start < start + len(name)]
+        naming = Naming(within if start >= 0 else self._annotator.find(name), concepts)
         return float(naming.cover(max(start, 0), max(start, 0) + len(name))) ** 2
 
     def _lead(self, page: Reading, hits: Sequence[Hit]) -> float:

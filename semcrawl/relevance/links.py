@@ -39,7 +39,7 @@ def name_links(
     """For each link: how surely it names one of the concepts, and how much of it is that name."""
     links = page.document.links
     spans = [link.start for link in links], [link.end for link in links]
-    naming = Naming(page.hits, concepts)
+    naming = page.naming(concepts)
     count, cover = naming.count(*spans), naming.cover(*spans)
 
     # What the page's text lacks is annotated in one go: images' texts and the words of URLs.
@@ -57,7 +57,7 @@ def name_links(
 
 def context_of(page: Reading, concepts: frozenset[int]) -> Floats:
     starts, ends = np.transpose([(link.start, link.end) for link in page.document.links])
-    naming = Naming(page.hits, concepts)
+    naming = page.naming(concepts)
     around = naming.count(starts - _AROUND, starts) + naming.count(ends, ends + _AROUND)
     return np.log1p(around)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from semcrawl.annotate.tokens import tokenize
 from semcrawl.annotate.words import terms
 from semcrawl.parse import quick_text
 from semcrawl.parse.document import Document
+from semcrawl.relevance.naming import Naming
 from semcrawl.relevance.outline import find_opening, name_of
 from semcrawl.urls import url_words
 
@@ -36,6 +37,13 @@ class Reading:
     terms: Sequence[str]
     """Those of the name and of a sample from the opening on."""
     language: str
+    _namings: dict[frozenset[int], Naming] = field(default_factory=dict, init=False)
+
+    def naming(self, concepts: frozenset[int]) -> Naming:
+        """Where `document.text` names these concepts."""
+        if concepts not in self._namings:
+            self._namings[concepts] = Naming(self.hits, concepts)
+        return self._namings[concepts]
 
 
 def read(document: Document, hits: Sequence[Hit]) -> Reading:
