@@ -91,7 +91,7 @@ class DefaultStrategy(Strategy):
             return {}
         terms = record["terms"].astype(float)
         total, base = terms.sum(), probability(BASE)
-        slope = (probability(BASE + total) - base) / total if total else base * (1 - base)
+        slope = (_priority(BASE + total) - base) / total if total else 0.0
         shares = {name: float(slope * t) for name, t in zip(SIGNALS, terms, strict=True) if t}
         return {"base": entry.priority - sum(shares.values()), **shares}
 
@@ -117,7 +117,7 @@ class DefaultStrategy(Strategy):
         records["terms"] = self._terms(records)
         log_odds = _stored(records)
         self._shortlist.put(urls, records, log_odds)
-        verdicts = map(Verdict, probability(log_odds).tolist(), pack(records))
+        verdicts = map(Verdict, _priority(log_odds).tolist(), pack(records))
         return dict(zip(urls, verdicts, strict=True))
 
     def _learn(self, origin: Entry, relevance: float) -> None:
@@ -141,6 +141,11 @@ class DefaultStrategy(Strategy):
 
 def _is_ours(entry: Entry) -> bool:
     return entry.state == "queued" and not entry.pinned and bool(entry.notes)
+
+
+def _priority(log_odds: Any) -> Any:
+    """The signals overlap, so their sum overstates: halved, it keeps priorities off 0 and 1."""
+    return probability(BASE + (log_odds - BASE) / 2)
 
 
 def _stored(records: Records) -> Floats:
