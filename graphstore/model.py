@@ -35,9 +35,12 @@ class Inlinks(NamedTuple):
     best_score: float = 0.0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
-    """The part of a `Page` node that the frontier works with."""
+    """The part of a `Page` node that the frontier works with.
+
+    Never change one in place. Several are made for every link, and freezing would triple that cost.
+    """
 
     url: str
     host: str

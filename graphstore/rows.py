@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from graphstore.model import Content, Counts, Entry, Inlinks, Link, Mention, Page, State
-from graphstore.values import UNIT, clean, finite, to_json
+from graphstore.values import UNIT, clean, finite, from_json, notes_to_json, to_json
 
 Row = Sequence[Any]
 
@@ -37,7 +37,7 @@ def entry_row(entry: Entry) -> Row:
         clean(entry.parent),
         to_json(entry.via) if entry.via else None,
         bool(entry.pinned),
-        to_json(dict(entry.notes)) if entry.notes else None,
+        notes_to_json(dict(entry.notes)) if entry.notes else None,
     )
 
 
@@ -48,7 +48,7 @@ def read_entry(row: Row) -> Entry:
         *head,
         via=tuple(json.loads(via)) if via else (),
         pinned=bool(pinned),
-        notes=json.loads(notes) if notes else {},
+        notes=from_json(notes) if notes else {},
         inlinks=Inlinks(pages, relevance / UNIT, score / UNIT, best),
     )  # type: ignore[misc]
 

@@ -21,18 +21,23 @@ _ERRAND_EVERY = 4
 _PROMPT = 1.5
 """A host is worth waiting for if a turn takes at most so many seconds more than the delay."""
 
+_HURRIED = 8
+"""With more requests at once to a host than this, speed is what counts. Three times as many jobs
+are then handed out, and the fetcher keeps the limit while others are analysed and committed."""
+
 Rank = tuple[float, int, str]
 
 
 class Frontier:
-    """Hands out jobs, never more at once to a host than it allows."""
+    """Hands out jobs to the hosts that have room for them."""
 
     def __init__(
         self, store: Store, settings: Settings, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._store = store
         self._clock = clock
-        self._per_host = settings.per_host
+        hurried = settings.per_host > _HURRIED and not settings.delay
+        self._per_host = settings.per_host * (3 if hurried else 1)
         self._patience = settings.patience if settings.max_pages else 0.0
         self._longest_turn = settings.delay + _PROMPT
         self._heads: dict[str, Head] = {}

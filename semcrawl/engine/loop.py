@@ -18,7 +18,7 @@ _CONCURRENCY = 256
 _SKIPS_A_COMMIT = 1000
 _TICK = 0.25
 """Seconds between looks at the clock and at steering, when nothing else happens."""
-_LINGER = 0.04
+_LINGER = 0.1
 """Seconds that a round waits for half of the visits under way to end."""
 _GRACE = 2.0
 """Seconds that requests under way get to finish once the crawl must stop."""

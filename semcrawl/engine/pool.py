@@ -9,13 +9,15 @@ import signal
 import threading
 import time
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from semcrawl.analysis import Analyser, Analysis
+from semcrawl.annotate.model import Hit
 from semcrawl.fetch.model import Fetched
-from semcrawl.parse.document import Unreadable
+from semcrawl.parse.document import Block, Link, Unreadable
 from semcrawl.settings import Settings
 from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import load_topic
@@ -145,10 +147,18 @@ def _end_with(parent: int) -> None:
 
 
 def _analyse_in_worker(fetched: Fetched) -> bytes:
-    """Pickled here, since loky's own pickler stops in Python for each of the records."""
-    return pickle.dumps(_analyse(_worker_analyser, fetched), pickle.HIGHEST_PROTOCOL)
+    """Pickled here, with plain tuples for named ones, at each of which pickle would call Python."""
+    analysis = _analyse(_worker_analyser, fetched)
+    document = analysis.document
+    rows = [list(map(tuple, each)) for each in (document.blocks, document.links, analysis.hits)]
+    rest = replace(analysis, document=replace(document, blocks=(), links=()), hits=())
+    return pickle.dumps((rest, *rows), pickle.HIGHEST_PROTOCOL)
 
 
 def _unpickled(sent: bytes) -> Analysis:
-    analysis: Analysis = pickle.loads(sent)
-    return analysis
+    rest: Analysis
+    rest, blocks, links, hits = pickle.loads(sent)
+    document = replace(
+        rest.document, blocks=list(map(Block._make, blocks)), links=list(map(Link._make, links))
+    )
+    return replace(rest, document=document, hits=list(map(Hit._make, hits)))
