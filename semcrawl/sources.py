@@ -1,8 +1,9 @@
 """Reads the pages that a user names, as files or as URLs."""
 
 import asyncio
+import logging
 import mimetypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from semcrawl.errors import InputError
@@ -16,6 +17,8 @@ from semcrawl.seeds import check_url
 from semcrawl.settings import Settings
 from semcrawl.settings.fetch import FetchSettings
 from semcrawl.topic.model import Example
+
+log = logging.getLogger(__name__)
 
 
 def urls_among(places: Iterable[str]) -> list[str]:
@@ -37,7 +40,7 @@ def read_page(place: str, settings: FetchSettings) -> Fetched:
 
 def examples_of(settings: Settings) -> list[Example]:
     """The example pages, for a command that has no fetcher of its own."""
-    return [as_example(read_page(place, settings), place) for place in settings.example]
+    return _usable({place: read_page(place, settings) for place in settings.example})
 
 
 async def fetch_page(fetcher: Fetcher, place: str) -> Fetched:
@@ -50,7 +53,22 @@ async def fetch_page(fetcher: Fetcher, place: str) -> Fetched:
 
 
 async def read_examples(fetcher: Fetcher, places: Iterable[str]) -> list[Example]:
-    return [as_example(await fetch_page(fetcher, place), place) for place in places]
+    return _usable({place: await fetch_page(fetcher, place) for place in places})
+
+
+def _usable(pages: Mapping[str, Fetched]) -> list[Example]:
+    """An example with nothing to read is passed over, unless they are all like that."""
+    examples, faults = [], []
+    for place, fetched in pages.items():
+        try:
+            examples.append(as_example(fetched, place))
+        except InputError as fault:
+            faults.append(fault)
+    if faults and not examples:
+        raise faults[0]
+    for passed_over in faults:
+        log.warning("%s", passed_over)
+    return examples
 
 
 def as_example(fetched: Fetched, place: str) -> Example:

@@ -20,7 +20,7 @@ def blocks(page):
     return [block for block in FENCE.findall(page.read_text()) if block[0] in ("sh", "python")]
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_the_commands_and_snippets_run_in_order(page, tmp_path):
     """Each page stands alone. A Python block may use the names of those above it."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

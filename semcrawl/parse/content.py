@@ -12,6 +12,7 @@ from semcrawl.parse.text import Lines
 _MAX_BYTES = 1_000_000
 _MAX_PIECES = 5_000
 """Beyond this many blocks and links, extraction takes seconds."""
+_SHORT_PAGE = 1000
 _MIN_SHARE = 0.25
 """An extract with less than this share of the page's unmarked text has missed the content."""
 
@@ -38,7 +39,16 @@ def main_text(fetched: Fetched, document: Document) -> str:
     ):
         return quick
     text = Lines(_extract(fetched).splitlines()).text
-    return text if len(text) >= _MIN_SHARE * len(quick) else quick
+    missed = len(text) < _MIN_SHARE * len(quick)
+    return quick if missed or _has_menus(text, quick, document) else text
+
+
+def _has_menus(text: str, quick: str, document: Document) -> bool:
+    """Finding little on a short page, trafilatura falls back on all its text, menus included."""
+    if len(quick) > _SHORT_PAGE:
+        return False
+    lines = (document.text[b.start : b.end] for b in document.blocks if b.boilerplate)
+    return any(line in text and line not in quick for line in lines)
 
 
 def _extract(fetched: Fetched) -> str:

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from semcrawl import Crawl, CrawlError
+from semcrawl import Crawl, CrawlError, InputError
 from tests.support.crawls import CURLEW, OWL, TRAINS, stored_graph, stored_pages, tangled_site
 from tests.support.web import Reply, html
 
@@ -176,3 +176,19 @@ def test_urls_are_requested_as_they_are_spelt(crawl, serve):
     site = serve({"/": html("Home", "", links), "*": html("Page")})
     crawl(site.url(), strategy="breadth-first")
     assert site.paths == ["/", *links]
+
+
+def test_an_empty_example_is_passed_over_unless_it_is_the_only_one(crawl, serve, caplog):
+    site = serve(
+        {"/": html("Owl", OWL), "/good": html("Barn owls", OWL), "/empty": "<html></html>"}
+    )
+    with pytest.raises(InputError, match="has no text"):
+        crawl(site.url(), example=site.url("/empty"))
+    assert crawl(site.url(), example=[site.url("/empty"), site.url("/good")]).status().fetched == 1
+    assert "/empty has no text" in caplog.text
+
+
+def test_the_menu_of_a_short_page_is_not_its_text(crawl, serve, out):
+    site = serve({"/": f"<title>Owl</title><nav><a href='/#a'>Gannets</a></nav><p>{OWL}</p>"})
+    crawl(site.url())
+    assert stored_pages(out, site)["/"].content.text == OWL

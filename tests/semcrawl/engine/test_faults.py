@@ -74,7 +74,7 @@ def test_a_full_disk_is_named_and_resume_goes_on(crawl, serve, out, tmp_path):
     assert stored_graph(out) == expected
 
 
-def test_a_crawl_outlives_a_restart_of_neo4j(crawl, serve, out, tmp_path, neo4j_uri):
+def test_a_crawl_outlives_a_crash_and_restart_of_neo4j(crawl, serve, out, tmp_path, neo4j_uri):
     """On a server of its own, since the other tests are using theirs."""
     site = serve(tangled_site(40))
     expected = unbroken(crawl, site, tmp_path)
@@ -84,12 +84,16 @@ def test_a_crawl_outlives_a_restart_of_neo4j(crawl, serve, out, tmp_path, neo4j_
         script = [ROOT / "scripts" / "neo4j", verb]
         return subprocess.run(script, env=env, stdout=subprocess.PIPE, text=True, check=True).stdout
 
+    def crash():
+        os.kill(int((tmp_path / "neo4j" / "pid").read_text()), signal.SIGKILL)
+
     try:
         exports = (line.removeprefix("export ").split("=") for line in server("start").splitlines())
         env |= {name: value.strip("'") for name, value in exports}
         flags = ("--delay", "0.2", "--store", env["NEO4J_URI"], "--out", out)
         process = start_command("crawl", site.url(), *QUICK, *flags, env=env)
         wait_until(lambda: len(site.paths) >= 5)
+        crash()
         server("restart")
         assert "Traceback" not in process.communicate()[1]
         assert run_command("resume", out, "--delay", "0", env=env).returncode == 0
@@ -97,7 +101,7 @@ def test_a_crawl_outlives_a_restart_of_neo4j(crawl, serve, out, tmp_path, neo4j_
             patch.setenv("NEO4J_PASSWORD", env["NEO4J_PASSWORD"])
             assert stored_graph(out) == expected
     finally:
-        server("stop")
+        crash()
     assert len(site.paths) <= 41
 
 
