@@ -176,7 +176,9 @@ class ClusterVisitor:
                 self._leases.join(worker)
                 while True:
                     await asyncio.sleep(_RENEW_EVERY)
-                    await asyncio.wait_for(worker.renew.remote(), _LEASE + 2 * _RENEW_EVERY)
+                    # Not `wait_for`, which on Python 3.11 can swallow a cancellation.
+                    async with asyncio.timeout(_LEASE + 2 * _RENEW_EVERY):
+                        await worker.renew.remote()
             except (self._ray.exceptions.RayError, TimeoutError):
                 log.warning("A worker was lost. Its hosts go to the others.")
             except asyncio.CancelledError:
