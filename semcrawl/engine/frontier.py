@@ -12,6 +12,7 @@ from graphstore.model import Head
 from graphstore.protocol import Store
 from semcrawl.engine.jobs import Job
 from semcrawl.settings import Settings
+from semcrawl.urls import host_of
 
 URGENT = 1e9
 """The priority of a redirect's target, which finishes a request that is already paid for."""
@@ -24,6 +25,10 @@ _PROMPT = 1.5
 _HURRIED = 8
 """With more requests at once to a host than this, speed is what counts. Three times as many jobs
 are then handed out, and the fetcher keeps the limit while others are analysed and committed."""
+
+_PATIENCE = 0.6
+_BROAD = 100
+"""Seeds on so many hosts ask for a broad crawl, which waiting on a few hosts would cripple."""
 
 Rank = tuple[float, int, str]
 
@@ -38,7 +43,7 @@ class Frontier:
         self._clock = clock
         hurried = settings.per_host > _HURRIED and not settings.delay
         self._per_host = settings.per_host * (3 if hurried else 1)
-        self._patience = settings.patience if settings.max_pages else 0.0
+        self._patience = _patience(settings)
         self._longest_turn = settings.delay + _PROMPT
         self._heads: dict[str, Head] = {}
         self._stale: set[str] = set()
@@ -210,3 +215,11 @@ class Frontier:
         if not errands:
             del self._errands[host], self._turns[host]
         return taken
+
+
+def _patience(settings: Settings) -> float:
+    if not settings.max_pages:
+        return 0.0  # Every link will be fetched in the end.
+    if settings.patience is not None:
+        return settings.patience
+    return _PATIENCE if len(set(map(host_of, settings.seeds))) < _BROAD else 0.0

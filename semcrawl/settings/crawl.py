@@ -67,9 +67,10 @@ class CrawlSettings(Group):
     """Parameters by strategy name, and strategies of your own."""
     train_from: str | None = None
     """The folder of an earlier crawl, for the strategy to learn from before it starts."""
-    patience: float = Field(0.6, ge=0, le=1)
+    patience: float | None = Field(None, ge=0, le=1)
     """With `max_pages`, wait out a host's delay rather than spend a request elsewhere on a link
-    with less than this share of the best priority. 0 never waits."""
+    with less than this share of the best priority. By default 0.6, or 0 (never wait) if the seeds
+    are on 100 hosts or more."""
     concurrency: int | None = Field(None, ge=1)
     """Requests under way at once on all hosts: 256, or `per_host` in a replay."""
     workers: int | None = Field(None, ge=1)

@@ -72,6 +72,17 @@ def test_a_budget_is_not_spent_on_poor_links_during_a_good_hosts_delay(frontier_
     assert frontier.has_work(9)
 
 
+def test_a_crawl_from_a_hundred_hosts_does_not_wait_for_the_best_one(frontier_of):
+    seeds = [f"http://host{n}.example/" for n in range(100)]
+    frontier = frontier_of({"a/1": 0.9, "a/2": 0.9, "b/1": 0.1}, max_pages=9, seeds=seeds)
+    assert urls(frontier.take(9, 9)) == ["a/1", "b/1"]
+
+
+def test_a_hurried_host_has_jobs_ready_beyond_its_requests(frontier_of):
+    frontier = frontier_of({f"a/{n}": 0.5 for n in range(99)}, per_host=16, delay=0)
+    assert len(frontier.take(99, 99)) == 48
+
+
 def test_a_good_host_that_is_slow_holds_nobody_up(frontier_of, clock):
     frontier = frontier_of({"a/1": 0.9, "a/2": 0.9, "b/1": 0.1, "b/2": 0.1}, max_pages=9)
     frontier.take(1, 9)
