@@ -8,7 +8,7 @@ import pkgutil
 import signal
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -62,6 +62,15 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _command_line() -> Any:
+    group: Any = typer.main.get_command(build_app())
+    for command in (group, *group.commands.values()):
+        for parameter in command.params:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""  # Or the help shows <bool>, as if it took a value.
+    return group
+
+
 def main() -> None:
     """Run a command, and turn its errors into a message and an exit code."""
     # Pages are spread over processes, so threads inside the maths libraries only cost start-up.
@@ -77,7 +86,7 @@ def main() -> None:
         logging.getLogger(package).setLevel(logging.INFO)
     try:
         with public_errors():
-            build_app()(prog_name="semcrawl")
+            _command_line()(prog_name="semcrawl")
     except SemcrawlError as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)
