@@ -14,7 +14,7 @@ from benchmarks.tasks import print_rates, webkb
 
 def main(draws: int = 3) -> None:
     rows = []
-    # The weights were fitted on draws 0 to 3.
+    # The weights were chosen on draws 0 to 9, 20, 21 and 30 to 35.
     for tasks in zip(*map(webkb, range(10, 10 + draws)), strict=True):
         rates = [harvest(task) for task in tasks]
         row = {"default": fmean(rates), "worst draw": min(rates)}

@@ -68,6 +68,20 @@ def form_of(url: str) -> Form:
     return Form(front, bool(_DIGITS.search("".join(steps[-1:]))), len(steps) > 2)
 
 
+def own_folder(url: str) -> str | None:
+    """The folder whose own page this is, if any. A whole site is not one page's folder."""
+    address = url.partition("?")[0]
+    parent, _, name = address.rpartition("/")
+    folder = f"{parent}/" if "." in name or not name else f"{address}/"
+    return folder if form_of(url).front and folder.count("/") > 3 else None
+
+
+def look_of(link: Link) -> tuple[str | int, ...]:
+    """What the entries of one list have in common: a host, a depth, and how they are written."""
+    steps = link.url.rstrip("/").split("/")
+    return (steps[2], len(steps), *map(_casing, link.anchor.split(maxsplit=2)[:2]))
+
+
 @lru_cache(20_000)
 def _address(url: str) -> tuple[int, ...]:
     address, _, query = url.partition("?")

@@ -8,12 +8,16 @@ const SIGNAL_NAMES = new Map([
   ["context", "The text around the link"],
   ["company", "The links beside it"],
   ["parents", "Pages that link to it"],
+  ["warmth", "How near the topic they are"],
   ["reach", "Nearness to a start page"],
-  ["layout", "Its place in the site"],
+  ["form", "An address like the examples’"],
+  ["part", "Part of a page already found"],
+  ["crowd", "One of many like links"],
   ["lattice", "The concept lattice"],
   ["siblings", "Where nearby links led"],
   ["address", "Where like addresses led"],
   ["words", "Where like wording led"],
+  ["variety", "Fetches in its part of the site"],
 ]);
 
 /** The pages that led here, from a start page on. The first may be a bare address. */

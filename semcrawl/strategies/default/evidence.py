@@ -1,7 +1,7 @@
 """Adds what one page shows to the records of the URLs that it links to."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from semcrawl.analysis import Analysis
 from semcrawl.annotate.model import CONFIDENT
 from semcrawl.relevance.links import LinkSignals
 from semcrawl.relevance.naming import Floats
-from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, form_of
+from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, form_of, look_of, own_folder
 from semcrawl.strategies.default.records import Records, unpack
 from semcrawl.strategies.default.signals import BASE
 from semcrawl.topic.model import Example
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _HORIZON = 7.0
 """Reach falls from 1 at a seed to 0 where a random walk has a chance of e⁻⁷, about 1 in 1,000."""
-_INHERITED = 0.13
 _FACETS = np.array([1.0, 0.7, 0.5])
 """How much each facet of a URL's form counts."""
 
@@ -53,11 +52,28 @@ def note_graph(records: Records, page: Analysis, origin: Entry, targets: Sequenc
     _average(records, "warmth", 1 + math.log(relevance / (1 - relevance)) / 5)
     start = 1.0
     if origin.depth and (own := unpack([origin])[0])["links"]:
-        # A page behind a promising anchor may well be the list of what is wanted.
-        promise = np.clip(own["seen"]["anchor"] + own["seen"]["meaning"], -2, 2)
-        start = min(float(own["seen"]["reach"]) + _INHERITED * float(promise), 1.0)
+        start = float(own["seen"]["reach"])
     step = math.log(len(page.signals["links"].rows) + 1) / _HORIZON
     seen["reach"] = np.maximum(seen["reach"], start - step)
+
+
+def note_parts(records: Records, page: Analysis, urls: Sequence[str]) -> None:
+    """Mark down what lies in a relevant page's own folder: a part of that find, not another."""
+    if folder := own_folder(page.document.url):
+        inside = np.array([url.startswith(folder) for url in urls])
+        records["seen"]["part"] = np.minimum(records["seen"]["part"], -page.relevance * inside)
+
+
+def note_crowd(records: Records, page: Analysis, urls: Sequence[str]) -> None:
+    """Mark down each of many like links, so that a long list of near misses can't hold a crawl.
+
+    The entries of a good list soon make up for it, by what their siblings led to.
+    """
+    # A URL's first link that has any text stands for it.
+    links = sorted(page.document.links[::-1], key=lambda link: bool(link.anchor))
+    looks = {link.url: look_of(link) for link in links}
+    sizes = Counter(looks.values())
+    _average(records, "crowd", -np.log([sizes[looks[url]] for url in urls]))
 
 
 def usual_form(examples: Sequence[Example]) -> Floats | None:

@@ -1,7 +1,7 @@
 """Learns, from what each fetch turned out to be, which traits of a link are good signs."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,23 @@ from semcrawl.strategies.default.records import Records
 
 MOST_TRAITS = 20_000
 """Beyond this many, the weaker half is forgotten."""
-_DOUBT = {"siblings": 1.7, "address": 3.5, "words": 2.0}
-"""The precision of each family's prior: the greater, the more fetches it takes to move a trait."""
 _MOST_CERTAIN = 25.0
 """A cap on any weight's precision, so that it can follow a site that changes."""
+
+
+class Temper(NamedTuple):
+    """How outcomes are taken."""
+
+    power: int
+    """A fetch's outcome is its relevance to this power."""
+    doubt: Mapping[str, float]
+    """The precision of each family's prior: the greater, the more fetches it takes to move."""
+
+
+STRICT = Temper(2, {"siblings": 1.7, "address": 3.5, "words": 2.0})
+"""Squared, a run of near misses does not pass for a harvest."""
+PATIENT = Temper(1, {"siblings": 4.7, "address": 3.5, "words": 2.0})
+"""For when true finds often get a middling relevance, which must not condemn a good list."""
 
 
 class Lessons:
@@ -25,7 +38,8 @@ class Lessons:
     It learns from surprises only: a link that was plainly good says little about its siblings.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, temper: Temper) -> None:
+        self._temper = temper
         self._weights = np.zeros(TRAITS, np.float32)
         self._evidence = np.zeros(TRAITS, np.float32)
         self._known: set[int] = set()
@@ -43,13 +57,14 @@ class Lessons:
         wear: Floats = np.log1p(10 * self._evidence[records["address"][:, BRANCH]])
         return wear
 
-    def learn(self, record: Records, log_odds: float, outcome: float) -> None:
+    def learn(self, record: Records, log_odds: float, relevance: float) -> None:
         """A URL with this one record and these log odds turned out so relevant."""
         expected = probability(log_odds + self._luck)
+        outcome = relevance**self._temper.power
         error, variance = outcome - expected, max(expected * (1 - expected), 0.1)
         self.fetches += 1
         self._luck += error / min(2 + 0.15 * self.fetches, 10)
-        for family, doubt in _DOUBT.items():
+        for family, doubt in self._temper.doubt.items():
             scale = _scale(record[family], family)
             traits = record[family][record[family] > 0]
             evidence = np.minimum(self._evidence[traits] + variance * scale**2, _MOST_CERTAIN)

@@ -28,7 +28,7 @@ RECORD = np.dtype(
 odds of the last priority given."""
 Records = NDArray[np.void]
 
-_KEY = "default/1"
+_KEY = "default/2"
 """A new layout takes a new key. Notes under another key count as none."""
 _BLANK = bytes(RECORD.itemsize)
 

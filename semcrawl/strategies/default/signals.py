@@ -8,7 +8,10 @@ from semcrawl.errors import InputError
 from semcrawl.relevance.judge import is_by_example
 from semcrawl.topic.model import Topic
 
-SEEN = ("anchor", "meaning", "context", "company", "parents", "warmth", "reach", "form", "lattice")
+SEEN = (
+    *("anchor", "meaning", "context", "company", "parents", "warmth"),
+    *("reach", "form", "part", "crowd", "lattice"),
+)
 """The signals that are read off the links to a URL."""
 LEARNED = ("siblings", "address", "words")
 """Those that come from what other links led to."""
@@ -26,6 +29,8 @@ _FOR_CONCEPTS = {
     "warmth": 0.8,
     "reach": 0.0,
     "form": 0.0,
+    "part": 0.0,
+    "crowd": 0.0,
     "lattice": 0.0,
     "siblings": 1.5,
     "address": 0.5,
@@ -35,19 +40,21 @@ _FOR_CONCEPTS = {
 # Examples often show a kind of page rather than a subject. Such pages hang off lists near the
 # seeds and seldom link to each other, so the site's structure counts for more.
 _FOR_EXAMPLES = {
-    "anchor": 1.35,
-    "meaning": 0.65,
-    "context": 0.2,
-    "company": 5.5,
-    "parents": 0.5,
+    "anchor": 1.8,
+    "meaning": 0.85,
+    "context": 0.0,
+    "company": 3.2,
+    "parents": 2.2,
     "warmth": 0.0,
-    "reach": 4.0,
-    "form": 2.2,
+    "reach": 3.4,
+    "form": 1.7,
+    "part": 3.5,
+    "crowd": 0.55,
     "lattice": 0.0,
-    "siblings": 2.2,
-    "address": 0.4,
-    "words": 0.7,
-    "variety": 0.2,
+    "siblings": 4.8,
+    "address": 0.2,
+    "words": 2.2,
+    "variety": 0.75,
 }
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
+from semcrawl.relevance.judge import is_by_example
 from semcrawl.relevance.links import LinkSignals
 from semcrawl.relevance.naming import Floats
 from semcrawl.relevance.weights import probability
 from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
 from semcrawl.strategies.default import evidence
-from semcrawl.strategies.default.learning import Lessons
+from semcrawl.strategies.default.learning import PATIENT, STRICT, Lessons
 from semcrawl.strategies.default.records import Records, pack, unpack
 from semcrawl.strategies.default.shortlist import Shortlist
 from semcrawl.strategies.default.signals import BASE, LEARNED, SEEN, SIGNALS, weights_for
@@ -35,7 +36,7 @@ class DefaultStrategy(Strategy):
         self._weights = weights_for(topic, options)
         self.uses_lattice = bool(self._weights["lattice"])
         self._form = evidence.usual_form(topic.examples)
-        self._lessons = Lessons()
+        self._lessons = Lessons(PATIENT if is_by_example(topic) else STRICT)
         self._shortlist = Shortlist()
         self._reviewed = 0
         self._swept = 0
@@ -54,6 +55,11 @@ class DefaultStrategy(Strategy):
         evidence.note_graph(records, page, origin, entries)
         if self._form is not None:
             evidence.note_form(records, urls, self._form)
+        # What lies under a seed is what the user pointed at.
+        if self._weights["part"] and origin.depth:
+            evidence.note_parts(records, page, urls)
+        if self._weights["crowd"]:
+            evidence.note_crowd(records, page, urls)
         if self._guide and self._guide.ready:
             evidence.note_layers(records, page, urls, self._guide)
         records["links"] += records["links"] < np.iinfo(np.uint16).max
@@ -124,8 +130,7 @@ class DefaultStrategy(Strategy):
         self._shortlist.drop([origin.url, *origin.via])
         record = unpack([origin])
         if record["links"][0]:
-            # Squared, so that a run of near misses does not pass for a harvest.
-            self._lessons.learn(record, BASE + self._terms(record).sum(), relevance**2)
+            self._lessons.learn(record, BASE + self._terms(record).sum(), relevance)
 
     def _sweep(self, crawl: CrawlView) -> None:
         """Take in the frontier's head, and the next stretch of a round through all of it."""

@@ -156,3 +156,31 @@ def test_a_full_shortlist_keeps_its_best():
     kept = shortlist.misplaced(np.full(len(shortlist.records), -99.0), limit=99)
     assert len(kept) <= 8
     assert (kept[0], set(kept[1:3])) == ("5", {"4", "6"})
+
+
+@pytest.mark.parametrize("find", ["/heron/", "/heron", "/heron/index.html"])
+def test_what_lies_in_a_finds_own_folder_ranks_below_what_lies_beside_it(find):
+    crawl = Crawl(part=True)
+    crawl.fetch("/", "Welcome.", [find])
+    crawl.fetch(find, BIRD, {"/heron/a": "More", "/other/a": "More"})
+    assert crawl["/heron/a"] < crawl["/other/a"]
+    shares = crawl.strategy.explain(crawl.entry("/heron/a"))
+    assert shares["part"] < 0
+    assert sum(shares.values()) == pytest.approx(crawl["/heron/a"])
+
+
+@pytest.mark.parametrize(("page", "is_seed"), [("/wiki/Heron", False), ("/wiki/", True)])
+def test_a_finds_neighbours_and_what_lies_under_a_seed_are_not_parts(page, is_seed):
+    crawl = Crawl(part=True)
+    if not is_seed:
+        crawl.fetch("/", "Welcome.", [page])
+    crawl.fetch(page, BIRD, ["/wiki/Gull"])
+    assert "part" not in crawl.strategy.explain(crawl.entry("/wiki/Gull"))
+
+
+def test_each_of_many_like_links_ranks_below_one_that_stands_out():
+    crawl = Crawl(**dict.fromkeys(SIGNALS, False) | {"crowd": 1})
+    people = {f"/people/{n}": "Ann Lee" for n in range(9)}
+    crawl.fetch("/", "Welcome.", {**people, "/maps": "Maps"})
+    odds = {path: crawl[path] / (1 - crawl[path]) for path in ("/maps", "/people/0")}
+    assert odds["/maps"] / odds["/people/0"] == pytest.approx(9**0.5, rel=0.01)
