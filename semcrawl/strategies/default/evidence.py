@@ -10,6 +10,7 @@ import numpy as np
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
 from semcrawl.annotate.model import CONFIDENT
+from semcrawl.parse.document import Link
 from semcrawl.relevance.links import LinkSignals
 from semcrawl.relevance.naming import Floats
 from semcrawl.relevance.traits import ADDRESS, SOURCE, WORDS, form_of, look_of, own_folder
@@ -70,8 +71,11 @@ def note_crowd(records: Records, page: Analysis, urls: Sequence[str]) -> None:
     The entries of a good list soon make up for it, by what their siblings led to.
     """
     # A URL's first link that has any text stands for it.
-    links = sorted(page.document.links[::-1], key=lambda link: bool(link.anchor))
-    looks = {link.url: look_of(link) for link in links}
+    links: dict[str, Link] = {}
+    for link in page.document.links:
+        if link.url not in links or not links[link.url].anchor:
+            links[link.url] = link
+    looks = {url: look_of(link) for url, link in links.items()}
     sizes = Counter(looks.values())
     _average(records, "crowd", -np.log([sizes[looks[url]] for url in urls]))
 
