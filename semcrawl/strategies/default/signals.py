@@ -23,7 +23,7 @@ BASE = -3.0
 _FOR_CONCEPTS = {
     "anchor": 0.9,
     "meaning": 0.9,
-    "context": 0.6,
+    "context": 0.0,
     "company": 5.0,
     "parents": 0.7,
     "warmth": 0.8,
@@ -34,7 +34,7 @@ _FOR_CONCEPTS = {
     "lattice": 0.0,
     "siblings": 1.5,
     "address": 0.5,
-    "words": 1.0,
+    "words": 0.0,
     "variety": 0.0,
 }
 # Examples often show a kind of page rather than a subject. Such pages hang off lists near the
