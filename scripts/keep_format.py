@@ -19,7 +19,13 @@ from graphstore.model import FORMAT_VERSION
 from semcrawl.folder import MANIFEST, TOPIC, CrawlFolder
 
 ROOT = Path(__file__).resolve().parent.parent
-QUESTIONS = ("top-concepts", "top-pages", "frontier", "themes", "hubs", "services", "collections")
+QUESTIONS = (
+    *("top-concepts", "top-pages", "frontier", "hosts", "services", "collections"),
+    "MATCH (a:Page {crawl: $crawl})-[l:LINKS_TO]->(b:Page) "
+    "RETURN a.url AS one, b.url AS other, l.anchor AS anchor, l.score AS score ORDER BY one, other",
+    "MATCH (f:FormalConcept {crawl: $crawl})-[:HAS_EXTENT]->(p:Page) "
+    "RETURN f.label AS label, p.url AS url, p.text AS text ORDER BY label, url",
+)
 _GRAPH = """
 MATCH (n:Semcrawl {crawl: $name})
 RETURN labels(n) AS labels, properties(n) AS properties,
@@ -33,7 +39,7 @@ def driver() -> neo4j.Driver:
 
 
 def answers(crawl: semcrawl.Crawl) -> dict[str, list[dict]]:
-    return {name: list(crawl.query(name)) for name in QUESTIONS}
+    return {question: list(crawl.query(question)) for question in QUESTIONS}
 
 
 def main() -> None:
@@ -43,7 +49,7 @@ def main() -> None:
         tempfile.TemporaryDirectory() as scratch,
         ZipFile(ROOT / f"tests/formats/{name}.zip", "x", ZIP_DEFLATED) as kept,
     ):
-        crawl = semcrawl.crawl(out=Path(scratch, name), settings=settings, max_pages=8)
+        crawl = semcrawl.crawl(out=Path(scratch, name), settings=settings, max_pages=5)
         _forget_paths(CrawlFolder.open(crawl.folder))
         kept.writestr("answers.json", json.dumps(answers(crawl)))
         for file in (MANIFEST, TOPIC, FILE_NAME):

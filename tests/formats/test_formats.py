@@ -1,0 +1,50 @@
+"""A crawl stored by any release opens whole. Never remake or edit the archives here."""
+
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from graphstore.connect import create_store
+from graphstore.model import FORMAT_VERSION, CrawlInfo
+from scripts.keep_format import driver
+from semcrawl import Crawl
+from tests.conftest import ROOT
+
+
+def restore_in_neo4j(folder, uri):
+    """Write the nodes and edges just as they were, and point the folder to them."""
+    create_store(folder, CrawlInfo(folder.parent.name, "", "", {}), uri).delete()  # The indexes.
+    nodes = json.loads((folder / "neo4j.json").read_text())
+    with driver() as server:
+        server.execute_query(
+            "UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.properties", nodes=nodes
+        )
+        server.execute_query(
+            "UNWIND $nodes AS node UNWIND node.edges AS edge "
+            "MATCH (a:Semcrawl {_key: node.properties._key}), (b:Semcrawl {_key: edge[2]}) "
+            "CREATE (a)-[e:$(edge[0])]->(b) SET e = edge[1]",
+            nodes=nodes,
+        )
+    (folder / "graph.sqlite").unlink()
+    manifest = json.loads((folder / "crawl.json").read_text())
+    manifest["settings"]["store"] = uri
+    (folder / "crawl.json").write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_crawl_gives_the_same_answers_and_resumes(version, store_uri, out):
+    with ZipFile(Path(__file__).with_name(f"format-{version}.zip")) as kept:
+        kept.extractall(out)
+    if store_uri:
+        restore_in_neo4j(out, store_uri)
+    crawl = Crawl(out)
+    try:
+        for question, rows in json.loads((out / "answers.json").read_text()).items():
+            assert crawl.query(question) == rows != []
+        before = crawl.status().requests
+        archive = str(ROOT / "examples/registry/web.warc")
+        assert crawl.resume(max_pages=before + 1, replay=archive).requests == before + 1
+    finally:
+        crawl.delete()
