@@ -102,7 +102,7 @@ def tables(results: Results, tasks: Sequence[str]) -> str:
     rates = {name: {task: harvest(row[task]) for task in tasks} for name, row in results.items()}
     ranked = sorted(rates, key=lambda name: -fmean(rates[name].values()))
     schools = [task for task in tasks if task not in WEBKB]
-    groups = (tasks, [task for task in tasks if task in HELD_OUT], schools)
+    groups = (tasks, [task for task in schools if task in HELD_OUT], schools)
 
     def cell(name: str, task: str) -> str:
         is_best = rates[name][task] == max(row[task] for row in rates.values())

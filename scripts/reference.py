@@ -12,7 +12,7 @@ from semcrawl.cookbook import recipes
 from semcrawl.plain import as_json
 from semcrawl.settings.template import describe_settings
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+ROOT = Path(__file__).resolve().parent.parent
 MADE = "<!-- Made by `python -m scripts.reference`. -->"
 
 
@@ -59,7 +59,7 @@ def cookbook() -> Iterator[str]:
     yield "# Cypher cookbook\n"
     yield (
         "Run one by name, as in `semcrawl query DIR pages-about --param concept=owl`, or copy it "
-        "as a start for your own. Each gives the same answer on [both stores](stores.md)."
+        "as a start for your own. Each gives the same answer on [both stores](../docs/stores.md)."
     )
     for name, recipe in recipes().items():
         defaults = ", ".join(f"`${key} = {as_json(v)}`" for key, v in recipe.defaults.items())
@@ -69,9 +69,10 @@ def cookbook() -> Iterator[str]:
 
 
 def pages() -> dict[Path, str]:
+    homes = {commands: "docs", settings: "docs", cookbook: "examples"}
     return {
-        DOCS / f"{page.__name__}.md": "\n".join([MADE, *page(), ""])
-        for page in (commands, settings, cookbook)
+        ROOT / home / f"{page.__name__}.md": "\n".join([MADE, *page(), ""])
+        for page, home in homes.items()
     }
 
 
