@@ -156,8 +156,8 @@ def _analyse_in_worker(fetched: Fetched) -> bytes:
 
 
 def _unpickled(sent: bytes) -> Analysis:
-    rest: Analysis
-    rest, blocks, links, hits = pickle.loads(sent)
+    parts: tuple[Analysis, Any, Any, Any] = pickle.loads(sent)
+    rest, blocks, links, hits = parts
     document = replace(
         rest.document, blocks=list(map(Block._make, blocks)), links=list(map(Link._make, links))
     )
