@@ -5,4 +5,4 @@ WITH c, count(s) AS services
 OPTIONAL MATCH (agent:Agent)-[:RUNS]->(c)
 RETURN c.name AS collection, c.software AS software, agent.name AS run_by,
        agent.contact AS contact, services
-ORDER BY collection
+ORDER BY collection, run_by, contact, software, services

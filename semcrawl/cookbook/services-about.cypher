@@ -5,4 +5,4 @@ WHERE (toLower(c.label) = toLower($concept) OR c.iri = $concept)
 MATCH (s)-[:SERVES]->(collection:Collection)
 RETURN collection.name AS collection, s.protocol AS protocol, s.endpoint AS endpoint,
        about.weight AS weight
-ORDER BY weight DESC, endpoint
+ORDER BY weight DESC, endpoint, protocol, collection
