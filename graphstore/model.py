@@ -1,7 +1,8 @@
 """The graph model, as the records that go into a store and come out of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 FORMAT_VERSION = 1
@@ -39,7 +40,7 @@ class Inlinks(NamedTuple):
 class Entry:
     """The part of a `Page` node that the frontier works with.
 
-    Never change one in place. Several are made for every link, and freezing would triple that cost.
+    Change only a new copy. Several are made for every link, and freezing would triple that cost.
     """
 
     url: str
@@ -60,6 +61,13 @@ class Entry:
     """What the strategy remembers of this URL."""
     inlinks: Inlinks = field(default=Inlinks())
     """Read from the store, and never written to it."""
+
+    def copy(self) -> "Entry":
+        """One to change before anything else has it, in a tenth of the time of `replace`."""
+        return Entry(*_ENTRY_FIELDS(self))
+
+
+_ENTRY_FIELDS = attrgetter(*(each.name for each in fields(Entry)))
 
 
 @dataclass(frozen=True, slots=True)

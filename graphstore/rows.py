@@ -43,14 +43,14 @@ def entry_row(entry: Entry) -> Row:
 
 def read_entry(row: Row) -> Entry:
     """From the values of `ENTRY`, then of `INLINKS`."""
-    *head, via, pinned, notes, pages, relevance, score, best = row
-    return Entry(
-        *head,
-        via=tuple(json.loads(via)) if via else (),
-        pinned=bool(pinned),
-        notes=from_json(notes) if notes else {},
-        inlinks=Inlinks(pages, relevance / UNIT, score / UNIT, best),
-    )  # type: ignore[misc]
+    via, pinned, notes, pages, relevance, score, best = row[-7:]
+    return Entry(  # type: ignore[call-arg]
+        *row[:-7],
+        tuple(json.loads(via)) if via else (),
+        bool(pinned),
+        from_json(notes) if notes else {},
+        Inlinks(pages, relevance / UNIT, score / UNIT, best),
+    )
 
 
 def content_row(content: Content) -> Row:

@@ -19,6 +19,7 @@ _PATH_SESSION = re.compile(r";jsessionid=[^/;]*", re.IGNORECASE)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN_HOST = re.compile(r"https?://((?:[a-z0-9-]+\.)*[a-z]+)/")
+_ORIGIN = re.compile(r"https?://[\w.:-]+/")
 _EXTENSION = re.compile(r"\.(?:[sx]?html?|php\d?|aspx?|jsp|cfm|cgi|pl|pdf|txt|xml)$", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
@@ -65,6 +66,11 @@ def host_of(url: str) -> str:
     """The host, with its port unless that is the scheme's default; empty if there is none."""
     if (plain := _PLAIN_HOST.match(url)) is not None:
         return plain[1]
+    return _parsed_host(start[0] if (start := _ORIGIN.match(url)) else url)
+
+
+@lru_cache(maxsize=8192)
+def _parsed_host(url: str) -> str:
     try:
         return ada_url.URL(url).host
     except ValueError:

@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
@@ -53,7 +54,11 @@ _PUT_MENTION = """
 INSERT INTO mention SELECT ?1, ?2, id, ?4, ?5, ?6, ?7 FROM node
 WHERE label = 'Concept' AND name = ?3
 """
-_PUT_LINK = "INSERT INTO link SELECT ?1, ?2, id, ?4, ?5 FROM page WHERE url = ?3"
+_NEW_LINKS = "CREATE TEMP TABLE IF NOT EXISTS new_link (source, position, url, anchor, score)"
+_PUT_LINKS = """
+INSERT INTO link SELECT source, position, id, anchor, score
+FROM new_link CROSS JOIN page USING (url)
+"""
 
 
 def write_batch(db: Connection, batch: Batch) -> None:
@@ -75,17 +80,26 @@ def write_batch(db: Connection, batch: Batch) -> None:
                 for at, (*head, starts, ends) in enumerate(rows.mention_rows(page))
             ],
         )
-    for source, links in batch.links.items():
-        (id_,) = db.execute(f"SELECT {_ID_OF}", [clean(source)]).fetchone()
-        if id_ is not None:
-            db.execute("DELETE FROM link WHERE source = ?", [id_])
-            db.executemany(
-                _PUT_LINK, [(id_, at, *row) for at, row in enumerate(rows.link_rows(links))]
-            )
+    if batch.links:
+        _write_links(db, batch.links)
     db.executemany(
         "REPLACE INTO memo VALUES (?, ?)",
         [(clean(name), to_json(value)) for name, value in batch.memos.items()],
     )
+
+
+def _write_links(db: Connection, by_source: Mapping[str, Sequence[Link]]) -> None:
+    """In one statement, since each that fires a trigger first copies the pages it will change."""
+    new: dict[int, list[Row]] = {}
+    for source, links in by_source.items():
+        (id_,) = db.execute(f"SELECT {_ID_OF}", [clean(source)]).fetchone()
+        if id_ is not None:
+            new[id_] = [(id_, at, *row) for at, row in enumerate(rows.link_rows(links))]
+    db.executemany("DELETE FROM link WHERE source = ?", zip(new))
+    db.execute(_NEW_LINKS)
+    db.executemany("INSERT INTO new_link VALUES (?, ?, ?, ?, ?)", chain(*new.values()))
+    db.execute(_PUT_LINKS)
+    db.execute("DELETE FROM new_link")
 
 
 def read_pages(db: Connection, ids: Sequence[int], *, text: bool) -> list[Page]:

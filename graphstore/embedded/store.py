@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Self
@@ -347,10 +348,10 @@ def _write_nodes(db: Connection, label: str, nodes: Sequence[Node]) -> None:
 
 def _write_edges(db: Connection, node: Node) -> None:
     [(id_,)] = db.execute("SELECT id FROM node WHERE label = ? AND name = ?", node[:2])
-    for at, edge in enumerate(node.edges):
-        label = other_label(node.label, edge.type)
+    for edge_type, group in groupby(enumerate(node.edges), lambda placed: placed[1].type):
+        label = other_label(node.label, edge_type)
         other = "page WHERE url = ?5" if label == "Page" else "node WHERE label = ?4 AND name = ?5"
-        db.execute(
+        db.executemany(
             f"INSERT INTO edge SELECT ?1, ?2, ?3, ?4, id, ?6 FROM {other}",
-            (id_, at, edge.type, label, edge.other, edge.weight),
+            [(id_, at, edge_type, label, edge.other, edge.weight) for at, edge in group],
         )

@@ -38,6 +38,8 @@ def carry_over(hits: Sequence[Hit], whole: str, excerpt: str) -> list[Hit] | Non
 
 def _cuts(whole: str, excerpt: str) -> list[range] | None:
     """Where the lines that the excerpt lacks lie, or None if it differs in any other way."""
+    if whole.startswith(excerpt) and whole.startswith("\n", len(excerpt)):
+        return [range(len(excerpt) + 1, len(whole) + 1)]
     wanted = excerpt.split("\n")[::-1]
     cuts, start = [], 0
     for line in whole.split("\n"):

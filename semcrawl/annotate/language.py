@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 
 from semcrawl.annotate.lexicon import lexicon
-from semcrawl.annotate.memo import Memo
 from semcrawl.annotate.tokens import Tokens, fold
 
 _SAMPLE = 80
@@ -15,9 +14,10 @@ _SAMPLE = 80
 def language_of(tokens: Tokens, expected: Sequence[str]) -> str:
     """The language of a text. In doubt, the first of the `expected` that fits, or English."""
     sample = tokens.words(slice(None, None, 1 + len(tokens) // _SAMPLE))
-    stop_word_in = list(filter(None, map(_STOP_WORD_IN.__getitem__, sample)))
+    words = fold(" ".join(filterfalse(str.isupper, sample))).split(" ")
+    stop_word_in = list(filter(None, map(_languages_by_word().get, words)))
     # Most of the web is English, and needs no count of the other languages' votes.
-    if sum(("en" in languages) for languages in stop_word_in) > max(5, 0.7 * len(stop_word_in)):
+    if sum(["en" in languages for languages in stop_word_in]) > max(5, 0.7 * len(stop_word_in)):
         return "en"
     votes = Counter(chain.from_iterable(stop_word_in))
     favourite = max(expected or ["en"], key=lambda language: votes[language])
@@ -27,18 +27,10 @@ def language_of(tokens: Tokens, expected: Sequence[str]) -> str:
     return leader if is_clear else favourite
 
 
-def _stop_word_in(written: str) -> tuple[str, ...]:
-    word = fold(written)
-    return () if len(word) < 2 or written.isupper() else _languages_by_word().get(word, ())
-
-
 @cache
 def _languages_by_word() -> dict[str, tuple[str, ...]]:
     languages: dict[str, tuple[str, ...]] = {}
     for language, words in lexicon().stop_words.items():
         for word in words:
             languages[word] = (*languages.get(word, ()), language)
-    return languages
-
-
-_STOP_WORD_IN = Memo(_stop_word_in)
+    return {word: found for word, found in languages.items() if len(word) > 1}

@@ -34,7 +34,7 @@ class Tokens:
 
     text: str
     """With soft hyphens in place of a hyphen and line break that only divide a word."""
-    codes: NDArray[np.uint32]
+    codes: NDArray[np.int64]
     """The text's code points, with a space at either end."""
     starts: NDArray[np.intp]
     ends: NDArray[np.intp]
@@ -104,11 +104,11 @@ def _undivided(text: str) -> str:
     return text
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+def _code_points(text: str) -> NDArray[np.int64]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
 
 
-def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+def _kinds(codes: NDArray[np.int64]) -> NDArray[np.uint8]:
     kinds = _KINDS.take(codes)
     if _UNSEEN not in kinds.tobytes():
         return kinds

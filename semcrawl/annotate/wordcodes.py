@@ -42,8 +42,7 @@ def _hashes(tokens: Tokens) -> NDArray[np.uint64]:
     """Each word's polynomial hash modulo 2⁶⁴, from running sums (Karp & Rabin 1987)."""
     size = len(tokens.codes)
     powers, inverses = _powers(1 << max(18, size.bit_length()))
-    sums = tokens.codes.astype(np.uint64)
-    sums *= powers[:size]
+    sums = tokens.codes.view(np.uint64) * powers[:size]
     sums.cumsum(out=sums)
     words: NDArray[np.uint64] = sums.take(tokens.ends) - sums.take(tokens.starts)
     return words * inverses.take(tokens.starts)

@@ -23,8 +23,12 @@ _PROMPT = 1.5
 """A host is worth waiting for if a turn takes at most so many seconds more than the delay."""
 
 _HURRIED = 8
-"""With more requests at once to a host than this, speed is what counts. Three times as many jobs
-are then handed out, and the fetcher keeps the limit while others are analysed and committed."""
+"""With more requests at once to a host than this, speed is what counts. Further jobs are then
+handed out ahead, and the fetcher keeps the limit while others are analysed and committed."""
+_MOST_AHEAD = 160
+"""For all the busy hosts together."""
+_EARNS_ONE_AHEAD = 4
+"""So many jobs that have ended. Early on, each page changes too much of the ranking."""
 
 _PATIENCE = 0.6
 _BROAD = 100
@@ -41,8 +45,9 @@ class Frontier:
     ) -> None:
         self._store = store
         self._clock = clock
-        hurried = settings.per_host > _HURRIED and not settings.delay
-        self._per_host = settings.per_host * (3 if hurried else 1)
+        self._per_host = settings.per_host
+        self._most_ahead = _MOST_AHEAD if settings.per_host > _HURRIED and not settings.delay else 0
+        self._ended = 0
         self._patience = _patience(settings)
         self._longest_turn = settings.delay + _PROMPT
         self._heads: dict[str, Head] = {}
@@ -130,6 +135,7 @@ class Frontier:
     def done(self, host: str, wait: float) -> None:
         """A job has ended, and its host may be asked again in `wait` seconds."""
         now = self._clock()
+        self._ended += 1
         self._busy[host] -= 1
         if not self._busy[host]:
             del self._busy[host]
@@ -159,7 +165,11 @@ class Frontier:
         return (-head.priority, head.order, host) if head else None
 
     def _room(self, host: str) -> int:
-        return 0 if host in self._resting else self._per_host - self._busy[host]
+        if host in self._resting:
+            return 0
+        ahead = min(self._ended // _EARNS_ONE_AHEAD, self._most_ahead)
+        sharers = len(self._busy) or len(self._heads) or 1
+        return max(self._per_host + ahead // sharers - self._busy[host], 0)
 
     def _offer(self, host: str) -> None:
         if self._room(host) and (rank := self._rank(host)):

@@ -1,7 +1,7 @@
 """The changes of one round, read back as if they were committed already."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from graphstore.model import Batch, Entry, Inlinks, Link, Page
 from semcrawl.urls import host_of
@@ -33,15 +33,15 @@ class Ledger:
         self._uncounted: dict[str, list[tuple[float, float]]] = {}
 
     def get(self, url: str) -> Entry | None:
-        """The URL's entry, with this round's links to it counted."""
+        """The URL's entry. If it may yet be fetched, this round's links to it are counted."""
         entry = self._known.get(url)
-        if entry and url in self._uncounted:
+        if entry and entry.state != "fetched" and url in self._uncounted:
             pages, relevance, score, best = entry.inlinks
             for more_relevance, more_score in self._uncounted.pop(url):
                 pages, relevance, score = pages + 1, relevance + more_relevance, score + more_score
                 best = max(best, more_score)
-            entry = replace(entry, inlinks=Inlinks(pages, relevance, score, best))
-            self._known[url] = entry
+            self._known[url] = entry = entry.copy()
+            entry.inlinks = Inlinks(pages, relevance, score, best)
         return entry
 
     def new(self, url: str, depth: int, parent: str | None) -> Entry:

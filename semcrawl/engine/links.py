@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from graphstore.model import Entry, Link
+from graphstore.values import UNIT
 from semcrawl.analysis import Analysis
 from semcrawl.engine.frontier import URGENT
 from semcrawl.engine.ledger import Ledger
@@ -44,7 +45,7 @@ def follow_links(
     scores = {url: verdict.priority for url, verdict in ranking.verdicts.items()}
     scores.update(ranking.scores)
     return [
-        Link(origin.url, url, anchor, _rounded(scores.get(url, 0.0)))
+        Link(origin.url, url, anchor, _rounded(scores[url]) if url in scores else 0.0)
         for url, anchor in anchors.items()
     ]
 
@@ -77,21 +78,13 @@ def is_open(entry: Entry) -> bool:
 def judged(entry: Entry, verdict: Verdict | None) -> Entry:
     if verdict is None or entry.pinned:
         return entry
-    # Spelled out, as this runs for every link and `replace` takes three times as long.
-    ranked = Entry(
-        entry.url,
-        entry.host,
-        entry.order,
-        state="skipped" if verdict.skip else "queued",
-        reason=verdict.skip and f"{BY_STRATEGY}: {verdict.skip}",
-        priority=_rounded(verdict.priority),
-        depth=entry.depth,
-        parent=entry.parent,
-        via=entry.via,
-        notes=entry.notes if verdict.notes is None else verdict.notes,
-        inlinks=entry.inlinks,
-    )
-    return entry if ranked == entry else ranked
+    ranked = entry.copy()
+    ranked.state = "skipped" if verdict.skip else "queued"
+    ranked.reason = verdict.skip and f"{BY_STRATEGY}: {verdict.skip}"
+    ranked.priority = _rounded(verdict.priority)
+    if verdict.notes is not None:
+        ranked.notes = verdict.notes
+    return entry if ranked.priority == entry.priority and ranked == entry else ranked
 
 
 def apply_verdicts(ledger: Ledger, verdicts: Mapping[str, Verdict]) -> None:
@@ -102,7 +95,9 @@ def apply_verdicts(ledger: Ledger, verdicts: Mapping[str, Verdict]) -> None:
 
 def _rounded(score: float) -> float:
     """Within 0 to 1 (NaN is 0), and without the last bits, which may differ between machines."""
-    return round(min(float(score), 1.0), 9) if score > 0 else 0.0
+    if 0 < score < 1:
+        return round(float(score) * UNIT) / UNIT
+    return 1.0 if score >= 1 else 0.0
 
 
 def redirect_fault(origin: Entry, location: str) -> str | None:

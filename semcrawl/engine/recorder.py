@@ -13,11 +13,11 @@ from semcrawl.analysis import Analysis
 from semcrawl.engine import links
 from semcrawl.engine.frontier import URGENT, Frontier
 from semcrawl.engine.jobs import Job, Visit
+from semcrawl.engine.lattices import LatticeWriter
 from semcrawl.engine.ledger import Ledger, Tally
 from semcrawl.engine.originals import Originals, canonical_of
 from semcrawl.engine.sitemaps import Sitemaps
 from semcrawl.fetch.model import ROBOTS
-from semcrawl.lattice import LatticeKeeper
 from semcrawl.scope import Scope
 from semcrawl.settings import Settings
 from semcrawl.status import HOST_CAP, LISTING, NOINDEX, SCRIPT_ONLY, Progress
@@ -47,8 +47,7 @@ class Recorder:
         self._sitemaps = Sitemaps(store, frontier, self._scope, settings.max_sitemaps)
         self._originals = Originals()
         self._traps = Traps(settings.max_variants)
-        self._lattice = LatticeKeeper(strategy.topic)
-        self._lattice_is_stale = False
+        self._lattice = LatticeWriter(store, strategy.topic, paced=settings.per_host > 1)
         self._host_pages: Counter[str] = Counter()
         self._admitted: set[str] = set()
         """The pages under way, which count in `_host_pages` unless they go unrequested."""
@@ -100,12 +99,7 @@ class Recorder:
     def finish(self, visits: Sequence[Visit], why: str) -> None:
         """Commit the last visits, and leave the store ready for queries and for a resume."""
         self.record(visits)
-        if self._lattice_is_stale:
-            self._lattice = LatticeKeeper(self._strategy.topic)
-            for page in self._store.pages(["fetched"], text=False):
-                if page.content.relevant:
-                    self._lattice.add(page.entry.url, page.mentions)
-        self._store.put_lattice(self._lattice.build())
+        self._lattice.write()
         ledger = Ledger(self._tally, {})
         self._save_strategy(ledger)
         ledger.batch.memos["stopped"] = why
@@ -124,8 +118,7 @@ class Recorder:
         if time.monotonic() - self._saved_at > _SAVE_EVERY:
             self._save_strategy(ledger)
         self._commit(ledger)
-        if self._lattice.due:
-            self._store.put_lattice(self._lattice.build())
+        self._lattice.write_if_due()
         if verdicts := self._strategy.review(self._store):
             ledger = Ledger(self._tally, self._store.entries(verdicts.keys()))
             links.apply_verdicts(ledger, verdicts)
@@ -243,7 +236,7 @@ class Recorder:
             return []
         if relevant:
             self._relevant += 1
-            self._lattice.add(url, page.mentions)
+            self._lattice.add(page)
         return self._originals.add(url, page.content) if _is_original(page.entry) else []
 
     def _forget(self, page: Page) -> None:
@@ -251,7 +244,7 @@ class Recorder:
         self._originals.forget(page.entry.url, page.content)
         if page.content.relevant:
             self._relevant -= 1
-            self._lattice_is_stale = True
+            self._lattice.note_loss()
 
     def _save_strategy(self, ledger: Ledger) -> None:
         ledger.batch.memos["strategy"] = self._strategy.save()

@@ -4,6 +4,8 @@ import logging
 import warnings
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import groupby
+from operator import attrgetter
 
 from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Document
@@ -21,10 +23,11 @@ def quick_text(document: Document) -> str:
     """The blocks that are not boilerplate. What a script-only page shows is not its content."""
     if document.script_only:
         return ""
-    content = [block for block in document.blocks if not block.boilerplate]
-    if len(content) == len(document.blocks):
+    runs = groupby(document.blocks, attrgetter("boilerplate"))
+    content = [list(run) for is_boilerplate, run in runs if not is_boilerplate]
+    if sum(map(len, content)) == len(document.blocks):
         return document.text
-    return "\n".join([document.text[block.start : block.end] for block in content])
+    return "\n".join([document.text[run[0].start : run[-1].end] for run in content])
 
 
 def main_text(fetched: Fetched, document: Document) -> str:

@@ -1,6 +1,7 @@
 """Reads HTML."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
@@ -19,6 +20,9 @@ _MAX_RELATIONS = 500
 _REDIRECT_SECONDS = 1
 """A refresh that waits longer leaves time to read the page, so it is only a link."""
 _PRESENTATION = frozenset({"stylesheet", "preload", "modulepreload", "preconnect", "dns-prefetch"})
+_SHORT_URL = 300
+_rooted = lru_cache(20_000)(normalise)
+"""A link that starts from the root leads to the same place from every page of a site."""
 
 
 def read_html(fetched: Fetched) -> Document:
@@ -139,13 +143,17 @@ def _relations(layout: Layout, base: str, encoding: str) -> Iterator[Relation]:
 
 def _links(layout: Layout, base: str, encoding: str, relations: list[Relation]) -> Iterator[Link]:
     """The links that may be followed. A link to the licence is also added to `relations`."""
+    root = resolve("/", base) or base
     for anchor in layout.anchors:
         node, start, end = anchor
         attributes = node.attributes
-        name = "href" if node.tag in ("a", "area") else "src"
-        href = attributes.get(name)
+        href = attributes.get("href" if node.tag in ("a", "area") else "src")
         # A link to a fragment leads nowhere new, and is the usual stand-in for a button.
-        if not href or href[0] == "#" or not (url := normalise(encode_query(href, encoding), base)):
+        if not href or href[0] == "#":
+            continue
+        href = encode_query(href, encoding)
+        is_rooted = href.startswith(("/", "http://", "https://")) and len(href) < _SHORT_URL
+        if not (url := _rooted(href, root) if is_rooted else normalise(href, base)):
             continue
         if rel := attributes.get("rel"):
             words = rel.lower().replace(",", " ").split()

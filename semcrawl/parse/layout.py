@@ -101,10 +101,11 @@ class Layout:
             while node is not None:
                 tag = node.tag or ""
                 if tag == "-text":
+                    text = node.text_content or ""
                     if self._context.preformatted:
-                        self._add_lines(node.text_content or "")
-                    else:
-                        self._add(node.text_content or "")
+                        self._add_lines(text)
+                    elif not (self._after_space and text.isspace()):
+                        self._add(text)
                 elif (role := _ROLES.get(tag)) is None or role <= _BOLD:
                     stack.append((node, role, self._size, self._context))
                     if role == _BLOCK:

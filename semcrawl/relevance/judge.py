@@ -79,14 +79,14 @@ class Judge:
         best: dict[str, int] = {}
         for at in np.argsort(-odds, kind="stable").tolist():
             best.setdefault(links[at].url, at)
-        kept = list(best.values())
+        kept = np.array(list(best.values()))
         return LinkSignals(
             {url: row for row, url in enumerate(best)},
             by_words[kept],
             (odds - by_words)[kept],
             context_of(page, self._inside)[kept],
             company_of(odds)[kept],
-            np.array([traits_of(page, links[at], cues[at], relevant) for at in kept], np.uint32),
+            traits_of(page.document, [(links[at], cues[at]) for at in best.values()], relevant),
         )
 
     def _with_embeddings(

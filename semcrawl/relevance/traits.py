@@ -4,12 +4,17 @@ A trait is a number: a hash of, say, "in the third section of that page". 0 is n
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
-from semcrawl.parse.document import Link
-from semcrawl.relevance.reading import Cue, Reading
+import numpy as np
+from numpy.typing import NDArray
+
+from semcrawl.annotate.memo import Memo
+from semcrawl.parse.document import Document, Link
+from semcrawl.relevance.reading import Cue
 
 TRAITS = 1 << 20
 """How many different traits can be told apart."""
@@ -23,30 +28,31 @@ _DIGITS = re.compile(r"\d+")
 _FRONT_PAGES = ("index", "default", "home", "homepage", "welcome")
 
 
-def traits_of(page: Reading, link: Link, cue: Cue, relevant: bool) -> tuple[int, ...]:
-    """The link's page and section, the patterns of its address, and its first words."""
-    url, blocks = page.document.url, page.document.blocks
-    block = blocks[link.block] if link.block >= 0 else None
-    section = "menu" if block and block.boilerplate else block and block.heading
-    return (
-        trait(f"page {url}"),
-        trait(f"section {url} {section}"),
-        trait(f"way {_way(url, link.url)} {relevant} {section == 'menu'}"),
-        *_address(link.url),
-        *_wording(link.anchor, cue.terms),
-    )
+def traits_of(
+    document: Document, links: Iterable[tuple[Link, Cue]], relevant: bool
+) -> NDArray[np.uint32]:
+    """A row for each link: its page and section, the patterns of its address, its first words."""
+    url, blocks = document.url, document.blocks
+    folder, site = url[: url.partition("?")[0].rfind("/") + 1], url[: url.find("/", 8) + 1]
+
+    def of_place(place: tuple[str | int | None, str]) -> tuple[int, ...]:
+        section, way = place
+        names = f"page {url}", f"section {url} {section}"
+        return *map(trait, names), trait(f"way {way} {relevant} {section == 'menu'}")
+
+    places, traits = Memo(of_place), list[int]()
+    for (target, anchor, _, _, at), cue in links:
+        section = None if at < 0 else "menu" if blocks[at].boilerplate else blocks[at].heading
+        nearby = "within" if target.startswith(folder) else "out of"
+        traits += places[section, nearby if target.startswith(site) else "away"]
+        traits += _address(target)
+        traits += _wording(anchor, cue.terms)
+    return np.array(traits, np.uint32).reshape(-1, WORDS.stop)
 
 
 @lru_cache(1024)
 def trait(name: str) -> int:
     return crc32(name.encode(errors="replace")) % (TRAITS - 1) + 1
-
-
-def _way(source: str, target: str) -> str:
-    """How a link moves: "away" to another host, or "within" or "out of" its page's folder."""
-    if target.startswith(source[: source.partition("?")[0].rfind("/") + 1]):
-        return "within"
-    return "out of" if target.startswith(source[: source.find("/", 8) + 1]) else "away"
 
 
 class Form(NamedTuple):

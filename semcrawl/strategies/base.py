@@ -48,6 +48,9 @@ class Strategy:
     The same calls in the same order must give the same answers: seed any randomness.
     """
 
+    reads_text = True
+    """If not, pages may come without `hits` and their document's `text` and `blocks`."""
+
     def __init__(self, topic: Topic, options: Mapping[str, Any]) -> None:
         self.topic = topic
 

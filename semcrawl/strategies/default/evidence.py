@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphstore.model import Entry
 from semcrawl.analysis import Analysis
@@ -27,16 +28,18 @@ _FACETS = np.array([1.0, 0.7, 0.5])
 """How much each facet of a URL's form counts."""
 
 
-def note_wording(records: Records, links: LinkSignals, rows: Sequence[int]) -> None:
+def note_wording(records: Records, links: LinkSignals, rows: NDArray[np.intp]) -> None:
     """Keep each URL's best anchor, and the mean of what surrounds its links."""
     seen, traits = records["seen"], links.traits[rows]
     anchor, meaning = links.anchor[rows] - BASE, links.meaning[rows]
     better = (records["links"] == 0) | (anchor + meaning > seen["anchor"] + seen["meaning"])
-    seen["anchor"][better], seen["meaning"][better] = anchor[better], meaning[better]
-    records["address"][better] = traits[better, ADDRESS]
-    records["words"][better] = traits[better, WORDS]
-    sources = traits[:, SOURCE]
-    records["siblings"] = np.hstack([sources, records["siblings"][:, : -sources.shape[1]]])
+    if better.any():
+        seen["anchor"][better], seen["meaning"][better] = anchor[better], meaning[better]
+        records["address"][better] = traits[better, ADDRESS]
+        records["words"][better] = traits[better, WORDS]
+    siblings = records["siblings"]
+    siblings[:, SOURCE.stop :] = siblings[:, : -SOURCE.stop]
+    siblings[:, SOURCE] = traits[:, SOURCE]
     _average(records, "context", links.context[rows])
     _average(records, "company", links.company[rows])
 

@@ -9,12 +9,21 @@ from numpy.typing import NDArray
 from semcrawl.relevance.naming import Floats
 from semcrawl.relevance.traits import BRANCH, TRAITS
 from semcrawl.relevance.weights import probability
-from semcrawl.strategies.default.records import Records
+from semcrawl.strategies.default.records import WIDTHS
+from semcrawl.strategies.default.signals import LEARNED
+
+Traits = NDArray[np.uint32]
 
 MOST_TRAITS = 20_000
 """Beyond this many, the weaker half is forgotten."""
 _MOST_CERTAIN = 25.0
 """A cap on any weight's precision, so that it can follow a site that changes."""
+
+_FIRSTS = np.cumsum([0, *WIDTHS[:-1]])
+_FAMILIES = np.repeat(np.arange(len(LEARNED)), WIDTHS)
+_BRANCH = _FIRSTS[LEARNED.index("address")] + BRANCH
+_PER_TRAIT = np.array([{"siblings": 0.5, "address": 0, "words": 1}[name] for name in LEARNED])
+"""A source has two traits and a word has one. Every address has the same number."""
 
 
 class Temper(NamedTuple):
@@ -40,6 +49,7 @@ class Lessons:
 
     def __init__(self, temper: Temper) -> None:
         self._temper = temper
+        self._doubts = np.array([temper.doubt[family] for family in LEARNED])
         self._weights = np.zeros(TRAITS, np.float32)
         self._evidence = np.zeros(TRAITS, np.float32)
         self._known: set[int] = set()
@@ -47,30 +57,31 @@ class Lessons:
         """The error that all links share lately. No trait is blamed for it."""
         self.fetches = 0
 
-    def value(self, records: Records, family: str) -> Floats:
-        traits = records[family]
-        value: Floats = self._weights[traits].sum(axis=1) * _scale(traits, family)
-        return value
+    def values(self, traits: Traits) -> Floats:
+        """For each row of traits, what each family says."""
+        sums = np.add.reduceat(self._weights.take(traits), _FIRSTS, axis=1)
+        values: Floats = sums * _scales(traits)
+        return values
 
-    def wear(self, records: Records) -> Floats:
+    def wear(self, traits: Traits) -> Floats:
         """About ln(1 + the fetches so far in each URL's branch of its site)."""
-        wear: Floats = np.log1p(10 * self._evidence[records["address"][:, BRANCH]])
+        wear: Floats = np.log1p(10 * self._evidence.take(traits[:, _BRANCH]))
         return wear
 
-    def learn(self, record: Records, log_odds: float, relevance: float) -> None:
-        """A URL with this one record and these log odds turned out so relevant."""
-        expected = probability(log_odds + self._luck)
+    def learn(self, traits: Traits, log_odds: float, relevance: float) -> None:
+        """A URL with this one row of traits and these log odds turned out so relevant."""
+        expected = float(probability(log_odds + self._luck))
         outcome = relevance**self._temper.power
         error, variance = outcome - expected, max(expected * (1 - expected), 0.1)
         self.fetches += 1
         self._luck += error / min(2 + 0.15 * self.fetches, 10)
-        for family, doubt in self._temper.doubt.items():
-            scale = _scale(record[family], family)
-            traits = record[family][record[family] > 0]
-            evidence = np.minimum(self._evidence[traits] + variance * scale**2, _MOST_CERTAIN)
-            self._evidence[traits] = evidence
-            self._weights[traits] += scale * error / (evidence + doubt)
-            self._known.update(traits.tolist())
+        (held,) = traits[0].nonzero()
+        own, families = traits[0].take(held).astype(np.intp), _FAMILIES.take(held)
+        scale = _scales(traits).take(families)
+        evidence = np.minimum(self._evidence[own] + variance * scale**2, _MOST_CERTAIN)
+        self._evidence[own] = evidence
+        self._weights[own] += scale * error / (evidence + self._doubts.take(families))
+        self._known.update(own.tolist())
         if len(self._known) > MOST_TRAITS:
             self._forget()
 
@@ -97,9 +108,8 @@ class Lessons:
         self._known.difference_update(weak.tolist())
 
 
-def _scale(traits: NDArray[Any], family: str) -> Any:
-    """Evens out URLs with few and with many sources or words."""
-    if family == "address":
-        return 1.0
-    each = 2 if family == "siblings" else 1
-    return np.maximum(np.count_nonzero(traits, axis=1) / each, 1) ** -0.5
+def _scales(traits: Traits) -> Floats:
+    """For each row and family, what evens out URLs with few and with many sources or words."""
+    counts = np.add.reduceat(traits > 0, _FIRSTS, axis=1, dtype=float)
+    scales: Floats = np.maximum(counts * _PER_TRAIT, 1) ** -0.5
+    return scales

@@ -21,6 +21,8 @@ class Shortlist:
         self._urls: list[str] = []
         self._rows: dict[str, int] = {}
         self._records = np.zeros(capacity, RECORD)
+        self._bytes = self._records.view(f"V{RECORD.itemsize}")
+        """The same memory. As records, it would be copied field by field."""
         self._stored = np.zeros(capacity)
 
     @property
@@ -39,8 +41,8 @@ class Shortlist:
             if url not in self._rows:
                 self._rows[url] = len(self._urls)
                 self._urls.append(url)
-        rows = [self._rows[url] for url in urls]
-        self._records[rows], self._stored[rows] = records, stored
+        rows = np.array([self._rows[url] for url in urls], np.intp)
+        self._bytes[rows], self._stored[rows] = records.view(self._bytes.dtype), stored
 
     def drop(self, urls: Iterable[str]) -> None:
         for url in urls:
@@ -50,7 +52,7 @@ class Shortlist:
             if last != url:
                 end = len(self._urls)
                 self._urls[row], self._rows[last] = last, row
-                self._records[row], self._stored[row] = self._records[end], self._stored[end]
+                self._bytes[row], self._stored[row] = self._bytes[end], self._stored[end]
 
     def misplaced(self, fresh: Floats, limit: int) -> list[str]:
         """Of the URLs whose log odds have moved, those nearest the front, by old or new."""
@@ -63,6 +65,6 @@ class Shortlist:
         best = np.argsort(-self._stored[: len(self._urls)], kind="stable")[:count]
         self._urls = [self._urls[row] for row in best]
         self._rows = {url: row for row, url in enumerate(self._urls)}
-        self._records[: len(best)] = self._records[best]
+        self._bytes[: len(best)] = self._bytes[best]
         self._stored[: len(best)] = self._stored[best]
         self.is_partial = True

@@ -14,9 +14,9 @@ from semcrawl.relevance.weights import probability
 from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
 from semcrawl.strategies.default import evidence
 from semcrawl.strategies.default.learning import PATIENT, STRICT, Lessons
-from semcrawl.strategies.default.records import Records, pack, unpack
+from semcrawl.strategies.default.records import FLAT, Records, pack, unpack
 from semcrawl.strategies.default.shortlist import Shortlist
-from semcrawl.strategies.default.signals import BASE, LEARNED, SEEN, SIGNALS, weights_for
+from semcrawl.strategies.default.signals import BASE, SEEN, SIGNALS, weights_for
 from semcrawl.topic.model import Topic
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ class DefaultStrategy(Strategy):
     def __init__(self, topic: Topic, options: Mapping[str, Any]) -> None:
         super().__init__(topic, options)
         self._weights = weights_for(topic, options)
-        self.uses_lattice = bool(self._weights["lattice"])
+        self._factors = np.array([self._weights[signal] for signal in SIGNALS])
+        self.uses_lattice = self.reads_text = bool(self._weights["lattice"])
         self._form = evidence.usual_form(topic.examples)
         self._lessons = Lessons(PATIENT if is_by_example(topic) else STRICT)
         self._shortlist = Shortlist()
@@ -48,7 +49,7 @@ class DefaultStrategy(Strategy):
         links: LinkSignals | None = page.signals.get("links")
         if links is None or not (urls := [url for url in targets if url in links.rows]):
             return Ranking({})
-        rows = [links.rows[url] for url in urls]
+        rows = np.array([links.rows[url] for url in urls])
         entries = [targets[url] for url in urls]
         records = unpack(entries)
         evidence.note_wording(records, links, rows)
@@ -113,10 +114,13 @@ class DefaultStrategy(Strategy):
 
     def _terms(self, records: Records) -> Floats:
         """Each signal's term in each record's log odds."""
-        seen = np.ascontiguousarray(records["seen"]).view("<f2").reshape(-1, len(SEEN))
-        learned = [self._lessons.value(records, family) for family in LEARNED]
-        values = np.column_stack([seen, *learned, -self._lessons.wear(records)])
-        terms: Floats = values * [self._weights[signal] for signal in SIGNALS]
+        flat = records.view(FLAT)
+        traits, terms = flat["traits"], np.zeros((len(records), len(SIGNALS)))
+        terms[:, : len(SEEN)] = flat["seen"]
+        terms[:, len(SEEN) : -1] = self._lessons.values(traits)
+        if self._weights["variety"]:
+            terms[:, -1] = -self._lessons.wear(traits)
+        terms *= self._factors
         return terms
 
     def _verdicts(self, urls: Sequence[str], records: Records) -> dict[str, Verdict]:
@@ -130,7 +134,8 @@ class DefaultStrategy(Strategy):
         self._shortlist.drop([origin.url, *origin.via])
         record = unpack([origin])
         if record["links"][0]:
-            self._lessons.learn(record, BASE + self._terms(record).sum(), relevance)
+            log_odds = BASE + float(self._terms(record).sum())
+            self._lessons.learn(record.view(FLAT)["traits"], log_odds, relevance)
 
     def _sweep(self, crawl: CrawlView) -> None:
         """Take in the frontier's head, and the next stretch of a round through all of it."""

@@ -78,9 +78,13 @@ def test_a_crawl_from_a_hundred_hosts_does_not_wait_for_the_best_one(frontier_of
     assert urls(frontier.take(9, 9)) == ["a/1", "b/1"]
 
 
-def test_a_hurried_host_has_jobs_ready_beyond_its_requests(frontier_of):
-    frontier = frontier_of({f"a/{n}": 0.5 for n in range(99)}, per_host=16, delay=0)
-    assert len(frontier.take(99, 99)) == 48
+@pytest.mark.parametrize(("per_host", "then"), [(8, 8), (16, 20)])
+def test_a_hurried_host_earns_jobs_beyond_its_requests(frontier_of, per_host, then):
+    frontier = frontier_of({f"a/{n}": 0.5 for n in range(99)}, per_host=per_host, delay=0)
+    assert len(frontier.take(99, 99)) == per_host
+    for _ in range(per_host):
+        frontier.done("a", 0)
+    assert len(frontier.take(99, 99)) == then
 
 
 def test_a_good_host_that_is_slow_holds_nobody_up(frontier_of, clock):
