@@ -13,7 +13,7 @@ from semcrawl.settings.analysis import AnalysisSettings
 from semcrawl.topic.model import Topic
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Analysis:
     """All that is known of a page from the page alone."""
 
@@ -83,8 +83,10 @@ class Analyser:
         from semcrawl.duplicates import fingerprint
 
         content_hash, simhash = fingerprint(text, page.document.title)
-        page = replace(page, content_hash=content_hash, simhash=simhash)
         if page.document.noindex:
-            return page
+            return replace(page, content_hash=content_hash, simhash=simhash)
         hits = self._annotator.find_again(text, page.document.text, page.hits)
-        return replace(page, text=text, mentions=self._annotator.mentions(text, hits))
+        mentions = self._annotator.mentions(text, hits)
+        return replace(
+            page, text=text, mentions=mentions, content_hash=content_hash, simhash=simhash
+        )

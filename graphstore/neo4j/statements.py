@@ -216,10 +216,15 @@ SET p._in_best = coalesce(best, 0.0)
 
 
 def put_edges(edge_type: str, *, incoming: bool = False) -> str:
-    """For rows of a node's key, the other end's key, a position and a weight."""
-    edge = f"[e:{edge_type} {{_at: row[2]}}]"
-    return f"""UNWIND $rows AS row {_find("p", "row[0]")} WITH p, row {_find("other", "row[1]")}
-    MERGE (p){f"<-{edge}-" if incoming else f"-{edge}->"}(other) SET e.weight = row[3]"""
+    """For rows of a node's key and its edges: the other end's key, a position and a weight.
+
+    They replace the node's edges of that type, so the statement may be run twice.
+    """
+    into, out = ("<-", "-") if incoming else ("-", "->")
+    return f"""UNWIND $rows AS row {_find("p", "row[0]")}
+    CALL (p) {{ MATCH (p){into}[e:{edge_type}]{out}() WHERE e._at IS NOT NULL DELETE e }}
+    UNWIND row[1] AS edge WITH p, edge {_find("other", "edge[0]")}
+    CREATE (p){into}[:{edge_type} {{_at: edge[1], weight: edge[2]}}]{out}(other)"""
 
 
 # Reading pages

@@ -26,8 +26,8 @@ T = TypeVar("T")
 
 CHUNK = 250
 """How many nodes are read at a time."""
-ROWS_PER_TRANSACTION = 100_000
-"""More than this may not fit in a small server's heap."""
+ROWS_PER_TRANSACTION = 50_000
+"""Nodes, each with its few edges. More than this may not fit in a small server's heap."""
 MEMO = "_memo:"
 """Memos are properties of the `Crawl` node, so that `MATCH (n)` meets no node outside the model."""
 

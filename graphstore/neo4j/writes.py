@@ -55,9 +55,9 @@ def _page_edges(keys: Keys, pages: Sequence[Page]) -> Iterator[Step]:
         if found := rows.mention_rows(page):
             mentions.append([key, [[keys.node("Concept", iri), *rest] for iri, *rest in found]])
         if page.redirects_to is not None:
-            redirects.append([key, keys.page(page.redirects_to), 0, None])
+            redirects.append([key, [[keys.page(page.redirects_to), 0, None]]])
         if page.duplicate_of is not None:
-            duplicates.append([key, keys.page(page.duplicate_of), 0, None])
+            duplicates.append([key, [[keys.page(page.duplicate_of), 0, None]]])
     yield statements.PUT_MENTIONS, mentions
     yield statements.put_edges("REDIRECTS_TO"), redirects
     yield statements.put_edges("DUPLICATE_OF"), duplicates
@@ -76,6 +76,18 @@ def _not_made_good(lost_best: dict[str, float], links: Mapping[str, list[rows.Ro
     return list(lost_best)
 
 
+def _edge_rows(keys: Keys, node: Node) -> dict[str, list[rows.Row]]:
+    """A node's edges, by the statement that writes them."""
+    by_type: dict[str, list[rows.Row]] = defaultdict(list)
+    for at, edge in enumerate(node.edges):
+        other = keys.node(other_label(node.label, edge.type), edge.other)
+        by_type[edge.type].append((other, at, edge.weight))
+    return {
+        statements.put_edges(name, incoming=FIELDS[node.label][name].incoming): own
+        for name, own in by_type.items()
+    }
+
+
 def replacement(keys: Keys, nodes: Mapping[str, Sequence[Node]], stored: set[str]) -> list[Step]:
     """The steps that put these nodes in place of those with the keys `stored`."""
     steps: list[Step] = []
@@ -90,11 +102,8 @@ def replacement(keys: Keys, nodes: Mapping[str, Sequence[Node]], stored: set[str
             written.append(
                 {**node.properties, **common, "_key": key, "_name": node.name, "_order": position}
             )
-            for at, edge in enumerate(node.edges):
-                other = keys.node(other_label(label, edge.type), edge.other)
-                incoming = FIELDS[label][edge.type].incoming
-                statement = statements.put_edges(edge.type, incoming=incoming)
-                edges[statement].append([key, other, at, edge.weight])
+            for statement, own in _edge_rows(keys, node).items():
+                edges[statement].append([key, own])
         if FIELDS[label]:
             staying = [row["_key"] for row in written if row["_key"] in stored]
             steps.append((statements.remove_edges(FIELDS[label]), staying))

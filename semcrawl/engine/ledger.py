@@ -1,10 +1,13 @@
 """The changes of one round, read back as if they were committed already."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
 
 from graphstore.model import Batch, Entry, Inlinks, Link, Page
+from graphstore.protocol import Store
 from semcrawl.urls import host_of
+
+_REMEMBERED = 20_000
 
 
 @dataclass
@@ -71,3 +74,31 @@ class Ledger:
         if was_queued or entry.state == "queued":
             self.hosts.add(entry.host)
         self._known[entry.url] = entry
+
+
+class Ledgers:
+    """Opens and commits ledgers, and spares the store the fetched pages that menus keep naming.
+
+    Nothing else changes a fetched page's entry but for its in-links, which no longer matter.
+    """
+
+    def __init__(self, store: Store, tally: Tally) -> None:
+        self._store = store
+        self._tally = tally
+        self._fetched: dict[str, Entry] = {}
+
+    def open(self, urls: Collection[str] = ()) -> Ledger:
+        """A ledger for a round that touches these URLs."""
+        fetched = self._fetched
+        known = {url: fetched[url] for url in urls if url in fetched}
+        read = self._store.entries([url for url in urls if url not in known])
+        if len(fetched) > _REMEMBERED:
+            fetched.clear()
+        fetched.update((url, entry) for url, entry in read.items() if entry.state == "fetched")
+        return Ledger(self._tally, known | read)
+
+    def commit(self, ledger: Ledger) -> None:
+        ledger.batch.memos["tally"] = asdict(self._tally)
+        self._store.commit(ledger.batch)
+        for url in ledger.batch.pages:
+            self._fetched.pop(url, None)

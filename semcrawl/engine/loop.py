@@ -20,6 +20,8 @@ _TICK = 0.25
 """Seconds between looks at the clock and at steering, when nothing else happens."""
 _LINGER = 0.1
 """Seconds that a round waits for half of the visits under way to end."""
+_LINGERS, _STREAM = 3, 5
+"""It waits so many times over, if so many of them end each time."""
 _GRACE = 2.0
 """Seconds that requests under way get to finish once the crawl must stop."""
 
@@ -108,9 +110,14 @@ class Engine:
         Much of a round's cost is the same for one page as for many.
         """
         await _wait(self._news, _TICK if alarm is None else alarm)
-        if len(self._tasks) > 2 * max(len(self._ended), 1):
+        for _ in range(_LINGERS):
+            ended = len(self._ended)
+            if len(self._tasks) <= 2 * max(ended, 1):
+                return
             self._half_ended.clear()
             await _wait(self._half_ended, _LINGER)
+            if len(self._ended) < ended + _STREAM:
+                return
 
     def _start(self, job: Job) -> None:
         task = asyncio.create_task(self._visitor.visit(job))

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import takewhile
 
 from graphstore.model import Content, Entry, Page, State
@@ -14,7 +14,7 @@ from semcrawl.engine import links
 from semcrawl.engine.frontier import URGENT, Frontier
 from semcrawl.engine.jobs import Job, Visit
 from semcrawl.engine.lattices import LatticeWriter
-from semcrawl.engine.ledger import Ledger, Tally
+from semcrawl.engine.ledger import Ledger, Ledgers, Tally
 from semcrawl.engine.originals import Originals, canonical_of
 from semcrawl.engine.sitemaps import Sitemaps
 from semcrawl.fetch.model import ROBOTS
@@ -44,6 +44,7 @@ class Recorder:
         self._strategy = strategy
         self._scope = Scope(settings)
         self._tally = Tally(**store.memo("tally"))
+        self._ledgers = Ledgers(store, self._tally)
         self._sitemaps = Sitemaps(store, frontier, self._scope, settings.max_sitemaps)
         self._originals = Originals()
         self._traps = Traps(settings.max_variants)
@@ -55,7 +56,8 @@ class Recorder:
         self._queued = store.counts().states.get("queued", 0)
         self._steered = store.memo("steered")
         self._saved_at = self._looked_at = time.monotonic()
-        for page in takewhile(lambda page: page.content.seq, store.pages(text=False)):
+        earlier = store.pages(text=False) if self._tally.visited else ()
+        for page in takewhile(lambda page: page.content.seq, earlier):
             self._remember(page)
             self._host_pages[page.entry.host] += not page.entry.via
 
@@ -100,7 +102,7 @@ class Recorder:
         """Commit the last visits, and leave the store ready for queries and for a resume."""
         self.record(visits)
         self._lattice.write()
-        ledger = Ledger(self._tally, {})
+        ledger = self._ledgers.open()
         self._save_strategy(ledger)
         ledger.batch.memos["stopped"] = why
         self._commit(ledger)
@@ -112,7 +114,7 @@ class Recorder:
 
     def _record_all(self, visits: Sequence[Visit]) -> None:
         urls = {url for visit in visits for url in _urls_of(visit)}
-        ledger = Ledger(self._tally, self._store.entries(urls))
+        ledger = self._ledgers.open(urls)
         for visit in visits:
             self._record(ledger, visit)
         if time.monotonic() - self._saved_at > _SAVE_EVERY:
@@ -120,7 +122,7 @@ class Recorder:
         self._commit(ledger)
         self._lattice.write_if_due()
         if verdicts := self._strategy.review(self._store):
-            ledger = Ledger(self._tally, self._store.entries(verdicts.keys()))
+            ledger = self._ledgers.open(verdicts.keys())
             links.apply_verdicts(ledger, verdicts)
             self._commit(ledger)
 
@@ -251,8 +253,8 @@ class Recorder:
         self._saved_at = time.monotonic()
 
     def _commit(self, ledger: Ledger) -> None:
-        ledger.batch.memos |= {"tally": asdict(self._tally), **self._sitemaps.memos()}
-        self._store.commit(ledger.batch)
+        ledger.batch.memos |= self._sitemaps.memos()
+        self._ledgers.commit(ledger)
         self._frontier.changed(ledger.hosts)
         self._queued += ledger.growth
 

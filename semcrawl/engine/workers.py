@@ -12,14 +12,13 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Future
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from semcrawl.analysis import Analyser, Analysis
 from semcrawl.annotate.model import Hit
 from semcrawl.fetch.model import Fetched
-from semcrawl.parse.document import Block, Link, Unreadable
+from semcrawl.parse.document import Block, Document, Link, Unreadable
 from semcrawl.settings import Settings
 from semcrawl.topic.storage import load_topic
 
@@ -105,6 +104,8 @@ def _prepare(parent: int, recipe: Recipe) -> None:
     gc.set_threshold(20_000, 20, 100)  # Analysis makes many small records, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.getLogger().addHandler(logging.NullHandler())
+    if hasattr(os, "nice"):  # The coordinator and Neo4j go first: every worker waits for them.
+        os.nice(10)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     _analyser = Analyser(load_topic(recipe.topic), recipe.settings, recipe.model)
     _whole = recipe.whole
@@ -128,19 +129,16 @@ def _analyse_all(pages: Sequence[Fetched]) -> list[bytes | Unreadable]:
 
 
 def _pickled(analysis: Analysis) -> bytes:
-    """With plain tuples for named ones, at each of which pickle would call Python."""
+    """As plain tuples and dicts, since at each record pickle would call Python."""
     document = analysis.document
     records = document.links, *((document.blocks, analysis.hits) if _whole else ((), ()))
-    bare = replace(document, blocks=(), links=(), text=document.text if _whole else "")
-    rest = replace(analysis, document=bare, hits=())
     rows = [list(map(tuple, each)) for each in records]
-    return pickle.dumps((rest, *rows), pickle.HIGHEST_PROTOCOL)
+    bare = vars(document) | {"blocks": (), "links": (), "text": document.text if _whole else ""}
+    rest = vars(analysis) | {"document": None, "hits": ()}
+    return pickle.dumps((rest, bare, *rows), pickle.HIGHEST_PROTOCOL)
 
 
 def _unpickled(sent: bytes) -> Analysis:
-    parts: tuple[Analysis, Any, Any, Any] = pickle.loads(sent)
-    rest, links, blocks, hits = parts
-    document = replace(
-        rest.document, blocks=list(map(Block._make, blocks)), links=list(map(Link._make, links))
-    )
-    return replace(rest, document=document, hits=list(map(Hit._make, hits)))
+    rest, bare, links, blocks, hits = pickle.loads(sent)
+    bare |= {"blocks": list(map(Block._make, blocks)), "links": list(map(Link._make, links))}
+    return Analysis(**rest | {"document": Document(**bare), "hits": list(map(Hit._make, hits))})

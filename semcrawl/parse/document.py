@@ -39,7 +39,7 @@ class Relation(NamedTuple):
     title: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """The text, structure and links of a page, a sitemap or a feed."""
 
