@@ -7,7 +7,6 @@ It takes about a quarter of a minute for each topic.
 
 import sys
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 from sklearn.metrics import f1_score
@@ -23,13 +22,13 @@ from semcrawl.settings import Settings
 def main(group: str = "schools") -> None:
     settings = Settings()
     pages = [read(document("schools", url), ()) for url in web("schools")]
-    embed_once = None
+    space = None
     rows = []
     for task in topics(group):
         topic = task.topic()
         annotator = Annotator(topic)
         embedded = Judge(topic, annotator, find_model(settings.model))
-        embedded.space.page = embed_once = embed_once or cache(embedded.space.page)
+        embedded.space = space = space or embedded.space  # So that each text is embedded once.
         annotated = [replace(page, hits=annotator.find(page.document.text)) for page in pages]
         labels = [url in task.relevant for url in web("schools")]
         scores = {}

@@ -133,7 +133,7 @@ class Embedder:
         return vector / np.linalg.norm(vector)
 
     def embed_all(self, texts: Iterable[str]) -> "Vectors":
-        """One row for each of some short texts that tend to recur, such as anchors."""
+        """One row for each of some short texts, which are remembered: anchors tend to recur."""
         import numpy as np
 
         return np.array([self._remembered(text) for text in texts], dtype=np.float32)

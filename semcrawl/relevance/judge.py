@@ -20,6 +20,9 @@ from semcrawl.topic.model import Topic
 
 MOST_EMBEDDED_LINKS = 128
 """Of one page. Each new anchor takes about a millisecond."""
+_FAR_BY_WORDS, _FAR_BY_NAME = -4.5, -6.0
+"""Log odds. Embedding a page's opening costs more than all the rest of its analysis, and is spared
+where both its words and the embedding of its name put it this far off the topic."""
 
 
 class Profile(Protocol):
@@ -58,10 +61,8 @@ class Judge:
         """The chance that the page is about the topic."""
         if not page.terms:
             return 0.0
-        vector = None
-        if self.space and self.space.reads(page.language):
-            vector = self.space.page(page.name, page.text[page.opening :])
-        best = max(_page_odds(profile, page, vector) for profile in self.profiles)
+        space = self.space if self.space and self.space.reads(page.language) else None
+        best = max(_page_odds(profile, page, space) for profile in self.profiles)
         return round(float(probability(best)), 4)
 
     def links(self, page: Reading, relevant: bool) -> LinkSignals | None:
@@ -113,11 +114,18 @@ class Judge:
         return np.where(rows >= 0, np.max(odds, axis=0), by_words)
 
 
-def _page_odds(profile: Profile, page: Reading, vector: Floats | None) -> float:
+def _page_odds(profile: Profile, page: Reading, space: Space | None) -> float:
     measures = profile.measure_page(page)
-    if vector is None or profile.meaning is None:
+    if space is None or (meaning := profile.meaning) is None:
         by_words: float = log_odds(profile.page_models.words, measures)
         return max(by_words, profile.plainness(page, None))
-    cosines = {name: float(row[0]) for name, row in profile.meaning.measure(vector[None]).items()}
-    odds: float = log_odds(profile.page_models.embedded, {**measures, **cosines})
-    return max(odds, profile.plainness(page, cosines["centre"]))
+
+    def odds(cosines: Mapping[str, float]) -> float:
+        return float(log_odds(profile.page_models.embedded, {**measures, **cosines}))
+
+    by_name = meaning.measure_one(space.phrases([page.name])[0])
+    is_far_off = odds(dict.fromkeys(by_name, 0.0)) < _FAR_BY_WORDS and odds(by_name) < _FAR_BY_NAME
+    if is_far_off and profile.plainness(page, None) < _FAR_BY_NAME:
+        return odds(by_name)
+    cosines = meaning.measure_one(space.page(page.name, page.text[page.opening :]))
+    return max(odds(cosines), profile.plainness(page, cosines["centre"]))

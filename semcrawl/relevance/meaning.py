@@ -39,8 +39,8 @@ class Space:
         return self._project(self._embedder.embed_all(texts).astype(float))
 
     def page(self, name: str, opening: str) -> Floats:
-        vector = self._embedder.embed(f"{name}: {without_asides(opening[:800])}")
-        return self._project(vector + 0.5 * self._embedder.embed_all([name])[0].astype(float))
+        vectors = self._embedder.embed_all([f"{name}: {without_asides(opening[:800])}", name])
+        return self._project(vectors[0] + 0.5 * vectors[1].astype(float))
 
     def _project(self, vectors: Floats) -> Floats:
         return unit(vectors - (vectors @ self._shared)[..., None] * self._shared)
@@ -65,6 +65,9 @@ class Meaning:
             "members": np.sort(vectors @ self._members.T)[:, -3:].mean(axis=1),
             "rival": (vectors @ self._rivals.T).max(axis=1),
         }
+
+    def measure_one(self, vector: Floats) -> dict[str, float]:
+        return {name: float(row[0]) for name, row in self.measure(vector[None]).items()}
 
 
 def _shelved(vectors: Floats, subjects: Floats) -> Floats:
