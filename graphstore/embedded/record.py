@@ -13,10 +13,13 @@ BUSY_SECONDS = 60
 # With WAL, NORMAL survives the death of the process. A power cut may cost the last commits, whole.
 _PRAGMAS = """
 PRAGMA synchronous = NORMAL;
-PRAGMA cache_size = -131072;
-PRAGMA wal_autocheckpoint = 8192;
-PRAGMA journal_size_limit = 67108864;
+PRAGMA cache_size = -262144;
+PRAGMA journal_size_limit = 335544320;
 PRAGMA temp_store = MEMORY;
+"""
+_SHORTEST_LOG, _LONGEST_LOG = 4096, 65536
+"""Pages of the log between checkpoints, which is a quarter of the file within these bounds. The
+larger an index, the longer it takes until a page that is written is one that the log has already.
 """
 
 _ADVICE = {
@@ -63,6 +66,9 @@ class Record:
             if changes_graph:
                 # Random, so that no other history of this crawl (a backup) has the same one.
                 db.execute("UPDATE crawl SET revision = random()")
+                [(pages,)] = db.execute("PRAGMA page_count")
+                longest = min(max(pages // 4, _SHORTEST_LOG), _LONGEST_LOG)
+                db.execute(f"PRAGMA wal_autocheckpoint = {longest}")
 
     @contextmanager
     def outside_transaction(self) -> Iterator[sqlite3.Connection]:

@@ -1,5 +1,6 @@
 import pytest
 
+from semcrawl.relevance.meaning import Space
 from semcrawl.relevance.outline import find_opening, name_of
 from semcrawl.settings.topic import TopicSettings
 from semcrawl.topic.build import build_topic
@@ -48,6 +49,14 @@ def test_two_sentences_about_a_concept_are_relevant(birds, title, text):
 )
 def test_a_page_on_something_else_is_not_relevant(birds, title, text):
     assert not judge(birds, title, text).relevant
+
+
+def test_only_a_page_far_off_the_topic_is_spared_the_embedding_of_its_opening(monkeypatch):
+    judging, embedded, page = analyser(topic_of(), embeddings=True), [], Space.page
+    monkeypatch.setattr(Space, "page", lambda *args: embedded.append(args[1]) or page(*args))
+    judge(judging, "Taxes", TAXES * 10)
+    judge(judging, "Taxes 2", "The barn owl hunts at night. It finds mice by their sound alone.")
+    assert embedded == ["Taxes 2"]
 
 
 def test_a_link_to_the_topic_does_not_make_a_page_relevant(birds):
