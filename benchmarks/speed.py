@@ -80,6 +80,8 @@ def main() -> None:
     costs = {name: [] for name in setups if name == PEER or options.only in name}
     with schools() as seed:
         run_semcrawl(seed, pages=5)  # Fills the caches: the model, the ontology, the lexicon.
+        if uri:  # A server that has just started must first compile its own code.
+            run_semcrawl(seed, "--no-embeddings", "--store", uri, pages=300)
         for _ in range(options.runs):
             for name, runs in costs.items():
                 run, *flags = setups[name]

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from graphstore.model import Json, Mention
 from semcrawl.annotate.model import Hit
 from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Document
-from semcrawl.settings.analysis import AnalysisSettings
 from semcrawl.topic.model import Topic
 
 
@@ -34,10 +33,20 @@ class Analysis:
     """Signs of services."""
 
 
+class Criteria(Protocol):
+    """The settings that analysis reads. A worker starts sooner without the whole of them."""
+
+    @property
+    def threshold(self) -> float: ...
+
+    @property
+    def find_services(self) -> bool: ...
+
+
 class Analyser:
     """Parses, annotates and judges pages. The same page always gives the same record."""
 
-    def __init__(self, topic: Topic, settings: AnalysisSettings, model: Path | None) -> None:
+    def __init__(self, topic: Topic, settings: Criteria, model: Path | None) -> None:
         # Imported here, since those who only read an `Analysis` should not pay for them.
         from semcrawl.annotate.annotator import Annotator
         from semcrawl.relevance.judge import Judge

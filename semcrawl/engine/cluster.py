@@ -23,7 +23,6 @@ from semcrawl.engine.jobs import Job, Visit
 from semcrawl.engine.leases import Leases
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.engine.visitor import LocalVisitor, fetcher_for
-from semcrawl.engine.workers import Recipe
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.fetch.model import Fetched
 from semcrawl.settings import Settings
@@ -93,7 +92,7 @@ class Worker:
         folder = find_model(model) if model else None
         if model and not folder:
             raise CrawlError(f"{socket.gethostname()} can't get the model {model}.")
-        pool = AnalysisPool(load_topic(path), Recipe(path, settings.replace(workers=1), folder))
+        pool = AnalysisPool(load_topic(path), path, settings.replace(workers=1), folder)
         self._visitor = LocalVisitor(fetcher_for(settings, None), pool)
         self._renewed = time.monotonic()
         threading.Thread(target=self._end_when_forgotten, daemon=True).start()

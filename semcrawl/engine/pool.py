@@ -4,11 +4,13 @@ import asyncio
 import os
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import cached_property
+from pathlib import Path
 
 from semcrawl.analysis import Analyser, Analysis
 from semcrawl.engine.workers import Recipe, Workers, analyse_safely
 from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Unreadable
+from semcrawl.settings import Settings
 from semcrawl.topic.model import Topic
 
 _BACKLOG = 30
@@ -26,10 +28,12 @@ class AnalysisPool:
     PDFs and huge pages get a process to themselves, where a crash or a hang costs only that page.
     """
 
-    def __init__(self, topic: Topic, recipe: Recipe) -> None:
+    def __init__(
+        self, topic: Topic, path: Path, settings: Settings, model: Path | None, whole: bool = True
+    ) -> None:
+        """The topic is also in the file at `path`. See `Recipe` for `whole`."""
         self._topic = topic
-        self._recipe = recipe
-        settings = recipe.settings
+        self._recipe = Recipe(path, model, settings.threshold, settings.find_services, whole)
         self._workers = settings.workers or _cores()
         is_parallel = settings.per_host > 2 or (
             len(settings.seeds) > _BACKLOG and not settings.replay
@@ -70,7 +74,7 @@ class AnalysisPool:
 
     @cached_property
     def _analyser(self) -> Analyser:
-        return Analyser(self._topic, self._recipe.settings, self._recipe.model)
+        return Analyser(self._topic, self._recipe, self._recipe.model)
 
     async def _alone(self, fetched: Fetched) -> Analysis:
         async with self._solitude:

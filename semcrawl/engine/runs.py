@@ -25,7 +25,6 @@ from semcrawl.engine.loop import Engine
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.engine.recorder import Recorder
 from semcrawl.engine.visitor import LocalVisitor, fetcher_for
-from semcrawl.engine.workers import Recipe
 from semcrawl.errors import CrawlError, InputError
 from semcrawl.fetch.model import NOT_ARCHIVED, PRIVATE, UNAVAILABLE, Fetcher
 from semcrawl.folder import TOPIC, WARC, CrawlFolder, check_vacant, checked_name, locked, reserved
@@ -82,8 +81,9 @@ class Run:
         if self.settings.ray:
             name = self.folder.info.model if model else None
             return ClusterVisitor(self.settings, self.folder.path / TOPIC, name)
-        recipe = Recipe(self.folder.path / TOPIC, self.settings, model, self.strategy.reads_text)
-        return LocalVisitor(self.fetcher, AnalysisPool(self.strategy.topic, recipe))
+        topic, whole = self.strategy.topic, self.strategy.reads_text
+        pool = AnalysisPool(topic, self.folder.path / TOPIC, self.settings, model, whole)
+        return LocalVisitor(self.fetcher, pool)
 
 
 async def start(settings: Settings, out: Path, on_progress: OnProgress) -> None:

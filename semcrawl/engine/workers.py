@@ -19,7 +19,6 @@ from semcrawl.analysis import Analyser, Analysis
 from semcrawl.annotate.model import Hit
 from semcrawl.fetch.model import Fetched
 from semcrawl.parse.document import Block, Document, Link, Unreadable
-from semcrawl.settings import Settings
 from semcrawl.topic.storage import load_topic
 
 log = logging.getLogger(__name__)
@@ -31,9 +30,10 @@ class Recipe(NamedTuple):
     """All that a process needs in order to analyse pages."""
 
     topic: Path
-    settings: Settings
     model: Path | None
-    whole: bool = True
+    threshold: float
+    find_services: bool
+    whole: bool
     """If not, an analysis comes back without its hits and its document's text and blocks."""
 
 
@@ -107,7 +107,7 @@ def _prepare(parent: int, recipe: Recipe) -> None:
     if hasattr(os, "nice"):  # The coordinator and Neo4j go first: every worker waits for them.
         os.nice(10)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    _analyser = Analyser(load_topic(recipe.topic), recipe.settings, recipe.model)
+    _analyser = Analyser(load_topic(recipe.topic), recipe, recipe.model)
     _whole = recipe.whole
     gc.freeze()
 

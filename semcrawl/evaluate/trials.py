@@ -16,7 +16,6 @@ from semcrawl.engine.jobs import Job, Visit, Visitor
 from semcrawl.engine.pool import AnalysisPool
 from semcrawl.engine.runs import Run, crawl_on, fetching, sow
 from semcrawl.engine.visitor import LocalVisitor
-from semcrawl.engine.workers import Recipe
 from semcrawl.errors import InputError
 from semcrawl.evaluate.metrics import Request
 from semcrawl.fetch.model import Fetcher
@@ -106,7 +105,7 @@ async def open_trials(settings: Settings) -> AsyncIterator[Trials]:
             topic = await brief(settings, fetcher)
             save_topic(topic, topic_path := Path(scratch) / TOPIC)
             model = find_model(settings.model) if settings.embeddings else None
-            pool = AnalysisPool(topic, Recipe(topic_path, settings, model))
+            pool = AnalysisPool(topic, topic_path, settings, model)
             visitor = LocalVisitor(fetcher, pool)
             try:
                 yield Trials(settings, topic, fetcher, RememberingVisitor(visitor))

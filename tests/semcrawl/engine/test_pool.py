@@ -5,7 +5,6 @@ import psutil
 import pytest
 
 from semcrawl.engine.pool import AnalysisPool
-from semcrawl.engine.workers import Recipe
 from semcrawl.parse import Unreadable
 from semcrawl.settings import Settings
 from semcrawl.topic.storage import save_topic
@@ -20,7 +19,7 @@ PAGES = [fetched(html(f"Note {n}", OWL, {f"/{n}": "heron"})) for n in range(60)]
 def with_pool(tmp_path):
     def run(work, whole=True):
         save_topic(topic := topic_of(), tmp_path / "topic")
-        pool = AnalysisPool(topic, Recipe(tmp_path / "topic", Settings(workers=2), None, whole))
+        pool = AnalysisPool(topic, tmp_path / "topic", Settings(workers=2), None, whole)
         try:
             return asyncio.run(work(pool))
         finally:
