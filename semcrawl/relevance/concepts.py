@@ -17,8 +17,7 @@ from semcrawl.relevance.meaning import Meaning, Space, unit
 from semcrawl.relevance.naming import Floats, Naming
 from semcrawl.relevance.reading import Cue, Reading
 from semcrawl.relevance.weights import CONCEPT_LINKS, CONCEPT_PAGES
-from semcrawl.topic.model import Topic
-from semcrawl.topic.weights import under
+from semcrawl.topic.model import Topic, under
 
 _CHARACTERS_A_WORD = 6
 _SHORT_PAGE = 600

@@ -1,7 +1,8 @@
 """The topic, compiled: all that a crawl needs to know of the user's interest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from ontologies.model import Taxonomy
@@ -44,3 +45,8 @@ class Topic:
     """Those whose labels are looked for; all if empty."""
     rivals: Mapping[str, Sequence[Rival]] = field(default_factory=dict)
     """By `Label.text`, likeliest first: what else an ambiguous WordNet label can mean."""
+
+
+def under(taxonomy: Taxonomy, concepts: Iterable[int]) -> frozenset[int]:
+    """Some concepts and all their descendants."""
+    return frozenset(chain.from_iterable(map(taxonomy.descendants, concepts)))

@@ -1,11 +1,11 @@
 """From the concepts that the user named in one taxonomy to a weighted topic."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from ontologies.model import Taxonomy
 from semcrawl.settings.topic import TopicSettings
+from semcrawl.topic.model import under
 from similarity.expansion import expand_subtrees, ssrm_expand, ssrm_reweight
 from similarity.measures import Similarity
 
@@ -43,11 +43,6 @@ def select_all(taxonomy: Taxonomy, unwanted: Sequence[int]) -> Selection:
     inside = frozenset(range(len(taxonomy))) - excluded
     roots = [root for root in taxonomy.roots if root in inside]
     return Selection(roots, dict.fromkeys(inside, 1.0), inside, excluded, frozenset())
-
-
-def under(taxonomy: Taxonomy, concepts: Iterable[int]) -> frozenset[int]:
-    """Some concepts and all their descendants."""
-    return frozenset(chain.from_iterable(map(taxonomy.descendants, concepts)))
 
 
 def _branches(taxonomy: Taxonomy, unwanted: Sequence[int], roots: Sequence[int]) -> frozenset[int]:

@@ -12,10 +12,10 @@ from ontologies.wordnet import WordNet
 from semcrawl.errors import InputError
 from semcrawl.settings.topic import TopicSettings
 from semcrawl.topic.files import did_you_mean
-from semcrawl.topic.model import Rival, Topic
+from semcrawl.topic.model import Rival, Topic, under
 from semcrawl.topic.senses import rank_senses, rank_together
 from semcrawl.topic.terms import topic_of_terms
-from semcrawl.topic.weights import Selection, select, under
+from semcrawl.topic.weights import Selection, select
 from similarity.lineage import depths
 
 log = logging.getLogger(__name__)

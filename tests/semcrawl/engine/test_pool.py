@@ -1,5 +1,7 @@
 import asyncio
 import os
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -58,3 +60,10 @@ def test_a_worker_that_dies_costs_no_page(with_pool):
 
     titles = [result.document.title for result in with_pool(with_a_death)]
     assert titles == [f"Note {n}" for n in range(60)]
+
+
+def test_a_worker_starts_without_the_settings_library():
+    modules = "engine.workers", "annotate.annotator", "relevance.judge", "parse.html"
+    imports = ", ".join(f"semcrawl.{module}" for module in modules)
+    script = f"import sys, {imports}; sys.exit('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
