@@ -26,9 +26,11 @@ _HURRIED = 8
 """With more requests at once to a host than this, speed is what counts. Further jobs are then
 handed out ahead, and the fetcher keeps the limit while others are analysed and committed."""
 _MOST_AHEAD = 160
-"""For all the busy hosts together."""
-_EARNS_ONE_AHEAD = 4
-"""So many jobs that have ended. Early on, each page changes too much of the ranking."""
+"""Shared among the hosts that earn them, so that others still find a free slot."""
+_EARNS_ONE = 4
+"""So many ended jobs earn one more at a time. Early on, each page changes much of the ranking, so
+a crawl with a small page limit earns even its `per_host`, unless it is hurried."""
+_SMALL_LIMIT = 500
 
 _PATIENCE = 0.6
 _BROAD = 100
@@ -46,8 +48,11 @@ class Frontier:
         self._store = store
         self._clock = clock
         self._per_host = settings.per_host
-        self._most_ahead = _MOST_AHEAD if settings.per_host > _HURRIED and not settings.delay else 0
+        self._is_hurried = settings.per_host > _HURRIED and not settings.delay
+        self._starts_slowly = 0 < (settings.max_pages or 0) < _SMALL_LIMIT and not self._is_hurried
         self._ended = 0
+        self._streaks: Counter[str] = Counter()
+        """By host, the jobs that have ended since it was last slow or asked for a pause."""
         self._patience = _patience(settings)
         self._longest_turn = settings.delay + _PROMPT
         self._heads: dict[str, Head] = {}
@@ -146,6 +151,9 @@ class Frontier:
             self._slow.add(host)
         else:
             self._slow.discard(host)
+        self._streaks[host] += 1
+        if wait > 0 or host in self._slow:
+            del self._streaks[host]
         self._offer(host)
 
     def has_work(self, budget: int) -> bool:
@@ -167,9 +175,12 @@ class Frontier:
     def _room(self, host: str) -> int:
         if host in self._resting:
             return 0
-        ahead = min(self._ended // _EARNS_ONE_AHEAD, self._most_ahead)
-        sharers = len(self._busy) or len(self._heads) or 1
-        return max(self._per_host + ahead // sharers - self._busy[host], 0)
+        most = self._per_host
+        if self._starts_slowly:
+            most = min(most, 1 + self._ended // _EARNS_ONE)
+        elif self._is_hurried and host in self._streaks:
+            most += min(self._streaks[host] // _EARNS_ONE, _MOST_AHEAD // len(self._streaks))
+        return max(most - self._busy[host], 0)
 
     def _offer(self, host: str) -> None:
         if self._room(host) and (rank := self._rank(host)):

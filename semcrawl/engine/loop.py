@@ -20,8 +20,9 @@ _TICK = 0.25
 """Seconds between looks at the clock and at steering, when nothing else happens."""
 _LINGER = 0.1
 """Seconds that a round waits for half of the visits under way to end."""
-_LINGERS, _STREAM = 3, 5
-"""It waits so many times over, if so many of them end each time."""
+_LINGERS = 3
+_STREAM = 5
+"""While so many visits end in each such wait, a round waits again, up to `_LINGERS` times."""
 _GRACE = 2.0
 """Seconds that requests under way get to finish once the crawl must stop."""
 

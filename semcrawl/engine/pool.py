@@ -61,7 +61,8 @@ class AnalysisPool:
                 return await run(self._thread, lambda: analyse_safely(self._analyser, fetched))
             return await shared.analyse(fetched)
         except BrokenExecutor:  # Any of the pages under way may be to blame: try each alone.
-            if self._shared is shared:
+            if shared and self._shared is shared:
+                shared.kill()
                 self._shared = None
             return await self._alone(fetched)
         finally:

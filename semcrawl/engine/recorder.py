@@ -48,7 +48,8 @@ class Recorder:
         self._sitemaps = Sitemaps(store, frontier, self._scope, settings.max_sitemaps)
         self._originals = Originals()
         self._traps = Traps(settings.max_variants)
-        self._lattice = LatticeWriter(store, strategy.topic, paced=settings.per_host > 1)
+        is_parallel = min(settings.per_host, settings.concurrency or settings.per_host) > 1
+        self._lattice = LatticeWriter(store, strategy.topic, paced=is_parallel)
         self._host_pages: Counter[str] = Counter()
         self._admitted: set[str] = set()
         """The pages under way, which count in `_host_pages` unless they go unrequested."""

@@ -46,7 +46,7 @@ class Workers:
 
         self._count = count
         self._executor = ProcessPoolExecutor(
-            count, initializer=_prepare, initargs=(os.getpid(), recipe)
+            count, initializer=_prepare, initargs=(os.getpid(), recipe, count > 1)
         )
         self._queue: deque[tuple[Fetched, asyncio.Future[bytes | Exception]]] = deque()
         self._couriers: set[asyncio.Task[None] | None] = set()
@@ -81,6 +81,7 @@ class Workers:
             work: Future[list[bytes | Unreadable]] = self._executor.submit(_analyse_all, pages)
             return await asyncio.wrap_future(work)
         except Exception as error:  # The processes have died, been killed or failed to start.
+            log.debug("A batch of pages came back unread", exc_info=True)
             return [BrokenExecutor(error) for _ in pages]
 
 
@@ -99,13 +100,13 @@ _analyser: Analyser
 _whole: bool
 
 
-def _prepare(parent: int, recipe: Recipe) -> None:
+def _prepare(parent: int, recipe: Recipe, yields: bool) -> None:
     global _analyser, _whole
     gc.set_threshold(20_000, 20, 100)  # Analysis makes many small records, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.getLogger().addHandler(logging.NullHandler())
-    if hasattr(os, "nice"):  # The coordinator and Neo4j go first: every worker waits for them.
-        os.nice(10)
+    if yields and hasattr(os, "nice"):
+        os.nice(10)  # The coordinator and Neo4j go first: every worker of a team waits for them.
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     _analyser = Analyser(load_topic(recipe.topic), recipe, recipe.model)
     _whole = recipe.whole

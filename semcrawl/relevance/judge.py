@@ -124,8 +124,10 @@ def _page_odds(profile: Profile, page: Reading, space: Space | None) -> float:
         return float(log_odds(profile.page_models.embedded, {**measures, **cosines}))
 
     by_name = meaning.measure_one(space.phrases([page.name])[0])
-    is_far_off = odds(dict.fromkeys(by_name, 0.0)) < _FAR_BY_WORDS and odds(by_name) < _FAR_BY_NAME
-    if is_far_off and profile.plainness(page, None) < _FAR_BY_NAME:
-        return odds(by_name)
+    neutral = dict.fromkeys(by_name, 0.0)
+    if odds(neutral) < _FAR_BY_WORDS:
+        estimate = max(odds(by_name), profile.plainness(page, None))
+        if estimate < _FAR_BY_NAME:
+            return odds(by_name)
     cosines = meaning.measure_one(space.page(page.name, page.text[page.opening :]))
     return max(odds(cosines), profile.plainness(page, cosines["centre"]))

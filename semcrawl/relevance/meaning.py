@@ -39,6 +39,7 @@ class Space:
         return self._project(self._embedder.embed_all(texts).astype(float))
 
     def page(self, name: str, opening: str) -> Floats:
+        # Remembered like a phrase, since each profile of the topic asks for it.
         vectors = self._embedder.embed_all([f"{name}: {without_asides(opening[:800])}", name])
         return self._project(vectors[0] + 0.5 * vectors[1].astype(float))
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -85,6 +86,25 @@ def test_a_hurried_host_earns_jobs_beyond_its_requests(frontier_of, per_host, th
     for _ in range(per_host):
         frontier.done("a", 0)
     assert len(frontier.take(99, 99)) == then
+
+
+def test_only_a_host_that_answers_promptly_gets_jobs_ahead(frontier_of, clock):
+    queue = {f"{host}/{n}": 0.5 for host in "ab" for n in range(99)}
+    frontier = frontier_of(queue, per_host=16, delay=0)
+    for job in frontier.take(99, 99):
+        frontier.done(job.entry.host, 0.5 if job.entry.host == "b" else 0)
+    clock.now += 1
+    assert Counter(job.entry.host for job in frontier.take(99, 99)) == {"a": 20, "b": 16}
+
+
+def test_a_crawl_with_a_small_page_limit_starts_with_one_request_at_a_time(frontier_of):
+    frontier = frontier_of({f"a/{n}": 0.5 for n in range(99)}, per_host=4, max_pages=99)
+    rounds = []
+    for _ in range(9):
+        rounds.append(len(frontier.take(99, 99)))
+        for _ in range(rounds[-1]):
+            frontier.done("a", 0)
+    assert rounds == [1, 1, 1, 1, 2, 2, 3, 3, 4]
 
 
 def test_a_good_host_that_is_slow_holds_nobody_up(frontier_of, clock):
