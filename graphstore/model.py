@@ -63,7 +63,7 @@ class Entry:
     """Read from the store, and never written to it."""
 
     def copy(self) -> "Entry":
-        """One to change before anything else has it, in a tenth of the time of `replace`."""
+        """One to change before anything else has it. `replace` is too slow for every link."""
         return Entry(*_ENTRY_FIELDS(self))
 
 

@@ -151,9 +151,10 @@ class Frontier:
             self._slow.add(host)
         else:
             self._slow.discard(host)
-        self._streaks[host] += 1
         if wait > 0 or host in self._slow:
-            del self._streaks[host]
+            self._streaks.pop(host, None)
+        else:
+            self._streaks[host] += 1
         self._offer(host)
 
     def has_work(self, budget: int) -> bool:

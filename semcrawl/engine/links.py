@@ -45,7 +45,7 @@ def follow_links(
     scores = {url: verdict.priority for url, verdict in ranking.verdicts.items()}
     scores.update(ranking.scores)
     return [
-        Link(origin.url, url, anchor, _rounded(scores[url]) if url in scores else 0.0)
+        Link(origin.url, url, anchor, _rounded(scores.get(url, 0.0)))
         for url, anchor in anchors.items()
     ]
 
@@ -84,7 +84,7 @@ def judged(entry: Entry, verdict: Verdict | None) -> Entry:
     ranked.priority = _rounded(verdict.priority)
     if verdict.notes is not None:
         ranked.notes = verdict.notes
-    return entry if ranked.priority == entry.priority and ranked == entry else ranked
+    return entry if ranked == entry else ranked
 
 
 def apply_verdicts(ledger: Ledger, verdicts: Mapping[str, Verdict]) -> None:

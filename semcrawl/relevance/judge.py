@@ -11,7 +11,7 @@ from semcrawl.embeddings import Embedder
 from semcrawl.relevance.concepts import ConceptProfile
 from semcrawl.relevance.examples import ExampleProfile
 from semcrawl.relevance.links import LinkSignals, company_of, context_of
-from semcrawl.relevance.meaning import Meaning, Space
+from semcrawl.relevance.meaning import NEUTRAL, Meaning, Space
 from semcrawl.relevance.naming import Floats
 from semcrawl.relevance.reading import Cue, Reading, cue_of
 from semcrawl.relevance.traits import traits_of
@@ -123,11 +123,9 @@ def _page_odds(profile: Profile, page: Reading, space: Space | None) -> float:
     def odds(cosines: Mapping[str, float]) -> float:
         return float(log_odds(profile.page_models.embedded, {**measures, **cosines}))
 
-    by_name = meaning.measure_one(space.phrases([page.name])[0])
-    neutral = dict.fromkeys(by_name, 0.0)
-    if odds(neutral) < _FAR_BY_WORDS:
-        estimate = max(odds(by_name), profile.plainness(page, None))
-        if estimate < _FAR_BY_NAME:
-            return odds(by_name)
+    if odds(NEUTRAL) < _FAR_BY_WORDS:
+        by_name = odds(meaning.measure_one(space.phrases([page.name])[0]))
+        if max(by_name, profile.plainness(page, None)) < _FAR_BY_NAME:
+            return by_name
     cosines = meaning.measure_one(space.page(page.name, page.text[page.opening :]))
     return max(odds(cosines), profile.plainness(page, cosines["centre"]))

@@ -14,6 +14,9 @@ _NEAR = 0.3
 _PART = 0.05
 """A subject that so large a share of the members fall under is a part of the topic."""
 
+NEUTRAL = dict.fromkeys(("centre", "name", "members", "rival"), 0.0)
+"""The measures of an embedding that says nothing for the topic or against it."""
+
 
 def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
