@@ -50,7 +50,7 @@ def load(monkeypatch, tmp_path):
     return lexicon.__wrapped__
 
 
-@pytest.mark.parametrize("damage", [b"", b"\x1f\x8b\x08", b"text", gzip.compress(b"[1]")])
+@pytest.mark.parametrize("damage", [b"", b"\x1f\x8b\x08", b"text", gzip.compress(b"[1]", mtime=0)])
 def test_a_damaged_cache_is_rebuilt(load, tmp_path, damage):
     expected = load()
     (file,) = (tmp_path / "cache").glob("*.gz")
