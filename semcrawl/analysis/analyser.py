@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,6 +53,10 @@ class Analysis:
 
 
 LeadFinder = Callable[[Fetched, Document], Sequence[Json]]
+Finder = Callable[[str], Sequence[Hit]]
+
+_CACHED_BOILERPLATE = 16
+"""Many pages of a site have the very same menus and footer."""
 
 
 class Analyser:
@@ -70,6 +75,7 @@ class Analyser:
         from semcrawl.analysis.subjects import SubjectIndexer
 
         self._annotator = Annotator(topic)
+        self._find_in_boilerplate = lru_cache(_CACHED_BOILERPLATE)(self._annotator.find)
         self._classifier = RelevanceClassifier(topic, self._annotator, model)
         self._indexer = SubjectIndexer(topic.taxonomy)
         self._taxonomy = topic.taxonomy
@@ -98,11 +104,12 @@ class Analyser:
         if (trimmed := without_template(document, template)) is not document:
             document, main = trimmed, main_content(trimmed)
 
-        def find(text: str) -> Sequence[Hit]:
-            return without_rejected(self._annotator.find(text), text, self._taxonomy, rejected)
+        def accepted(find: Finder, text: str) -> Sequence[Hit]:
+            return without_rejected(find(text), text, self._taxonomy, rejected)
 
-        page = view_page(main, find(main.text))
-        whole = replace(page, document=document, hits=_all_hits(document, page, find))
+        page = view_page(main, accepted(self._annotator.find, main.text))
+        hits = _all_hits(document, page, partial(accepted, self._find_in_boilerplate))
+        whole = replace(page, document=document, hits=hits)
         if document.noindex or document.is_feed:
             page = view_page(replace(main, text="", blocks=()), ())
         relevance, shares = (0.0, {}) if document.is_feed else self._classifier.relevance(page)
@@ -124,9 +131,7 @@ class Analyser:
         )
 
 
-def _all_hits(
-    document: Document, page: "PageView", find: Callable[[str], Sequence[Hit]]
-) -> Sequence[Hit]:
+def _all_hits(document: Document, page: "PageView", find: Finder) -> Sequence[Hit]:
     """The hits of the main text and of the rest, which describes links, in `document.text`."""
     if len(page.text) == len(document.text):
         return page.hits

@@ -1,7 +1,7 @@
 """Lemmatisation of folded English words: plurals, verb forms, and British or American spelling."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from semcrawl.text.lexicon import RAREST, lexicon
 from semcrawl.text.tokens import LONGEST_WORD
@@ -103,12 +103,19 @@ def bases(word: str) -> frozenset[str]:
 def stem(word: str) -> str:
     """A coarse index key. Words with a common base have the same stem, as may some others."""
     word = american(word[:LONGEST_WORD])
-    irregular = lexicon().irregular.get(word)
-    base = irregular[0] if irregular else _verb_lemma(word)
+    base = _irregular_bases().get(word, word)
     key = base.rstrip(_ENDING_LETTERS)
     while key.endswith(("um", "on", "man", "men")):
         key = key[:-2].rstrip(_ENDING_LETTERS)
     return base[: max(2, len(key))]
+
+
+@cache
+def _irregular_bases() -> dict[str, str]:
+    """The singulars of irregular plurals and the lemmas of verbs, in one table for speed."""
+    known = lexicon()
+    verbs = {word: lemma for word in known.lemmas if (lemma := _verb_lemma(word)) != word}
+    return verbs | {plural: found[0] for plural, found in known.irregular.items()}
 
 
 def _verb_lemma(word: str) -> str:

@@ -11,10 +11,10 @@ UNDETERMINED = "und"
 _SAMPLES, _SAMPLE_LENGTH = 8, 250
 _CACHED_SAMPLES = 8
 """Several steps of a page's analysis ask for its language."""
-_WORD = re.compile(r"[\w'’\u0300-\u1cff]+")
-"""Leaves out the control characters that CLD2 refuses. The range holds Indic vowel signs."""
+_REFUSED = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
+"""Holds all that CLD2 refuses: control characters, surrogates and non-characters."""
 _MIN_BYTES = 30
-"""In less, a name passes for a language: CLD2 is sure that "Aquarium" is Latin."""
+"""In fewer bytes of words, a name passes for a language: CLD2 is sure that "Aquarium" is Latin."""
 _MIN_TRANSLATED_PERCENT = 25
 _STANDARD_CODES = {"iw": "he", "jw": "jv", "no": "nb", "un": UNDETERMINED}
 
@@ -26,13 +26,13 @@ def language_of(text: str, expected: Sequence[str] = ("en",)) -> str:
     A partly translated text gets its expected language, even if most of it is still in English.
     """
     step = max(_SAMPLE_LENGTH, len(text) // _SAMPLES)
-    words = _words("".join(text[at : at + _SAMPLE_LENGTH] for at in range(0, len(text), step)))
-    (main, _), (second, percent), _ = _detect(words, best_effort=False)
+    sample = "".join(text[at : at + _SAMPLE_LENGTH] for at in range(0, len(text), step))
+    size, ((main, _), (second, percent), _) = _detect(sample, best_effort=False)
     if main == "en" and second in expected and percent >= _MIN_TRANSLATED_PERCENT:
         return second
-    if main != UNDETERMINED and len(words) >= _MIN_BYTES:
+    if main != UNDETERMINED and size >= _MIN_BYTES:
         return main
-    guesses = (language for language, _ in _detect(words, best_effort=True))
+    guesses = (language for language, _ in _detect(sample, best_effort=True)[1])
     return next((language for language in guesses if language in expected), expected[0])
 
 
@@ -43,12 +43,8 @@ def primary_language(tag: str) -> str:
 
 
 @lru_cache(_CACHED_SAMPLES)
-def _words(sample: str) -> bytes:
-    return " ".join(_WORD.findall(sample)).encode()
-
-
-@lru_cache(_CACHED_SAMPLES)
-def _detect(words: bytes, *, best_effort: bool) -> list[tuple[str, int]]:
-    """The three likeliest languages, each with its percentage of the text."""
-    _, _, found = pycld2.detect(words, isPlainText=True, bestEffort=best_effort)
-    return [(primary_language(code), percent) for _, code, percent, _ in found]
+def _detect(sample: str, *, best_effort: bool) -> tuple[int, list[tuple[str, int]]]:
+    """The bytes of its words, and the three likeliest languages, each with its percentage."""
+    readable = _REFUSED.sub(" ", sample)
+    _, size, found = pycld2.detect(readable, isPlainText=True, bestEffort=best_effort)
+    return size, [(primary_language(code), percent) for _, code, percent, _ in found]

@@ -1,7 +1,7 @@
 """The signals that a page gives of each URL that it links to."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,6 +73,21 @@ class LinkSignals(NamedTuple):
     """−ln(1 + the words of its best anchor)."""
     background: Floats
     """Negative if that anchor's embedding is near a subject outside the topic."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles the columns as two tables, since an array costs much the same at any size."""
+        columns = np.array([getattr(self, name) for name in _COLUMNS])
+        return _from_tables, (self.rows, self.traits, np.array(self.listing), columns)
+
+
+_COLUMNS = [name for name in LinkSignals._fields if name not in ("rows", "traits", "listing")]
+
+
+def _from_tables(
+    rows: dict[str, int], traits: NDArray[np.uint32], listing: Floats, columns: Floats
+) -> LinkSignals:
+    named = dict(zip(_COLUMNS, columns, strict=True))
+    return LinkSignals(rows, traits=traits, listing=ListSignals(*listing), **named)
 
 
 def link_signals(
