@@ -10,6 +10,7 @@ it. So the weights are then tuned on the harvest rate itself.
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -166,7 +167,7 @@ def calibrated(model: PriorityModel, snapshots: Sequence[Snapshot]) -> PriorityM
         np.concatenate([rows[:5] for rows in column])
         for column in list(zip(*snapshots, strict=True))[1:]
     )
-    odds = model._replace(slope=1.0).log_odds(inputs)
+    odds = replace(model, slope=1.0).log_odds(inputs)
     shift, slope = regress({"odds": odds}, relevant, weights, ridge=0).values()
     as_page, as_hub = (
         _nonzero({**table, "bias": round(table["bias"] + shift / slope, 2)})

@@ -7,6 +7,7 @@ from weights at which a small change loses a crawl. Each task tries a mutation o
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def evolve(
     def with_weights(weights: Floats) -> PriorityModel:
         pairs = list(zip(names, bounded(weights).round(2).tolist(), strict=True))
         split = len(model.relevant)
-        return model._replace(relevant=dict(pairs[:split]), hub=dict(pairs[split:]))
+        return replace(model, relevant=dict(pairs[:split]), hub=dict(pairs[split:]))
 
     def gain(crawl: Simulation, weights: Floats, mutation: Floats) -> float:
         ahead, behind = (with_weights(weights + sign * mutation) for sign in (1, -1))

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from semcrawl.analysis.relevance.outline import Outline
 from semcrawl.base.memo import Memo
-from semcrawl.parse.document import Outlink, Place
+from semcrawl.parse.document import Place
 
 HASH_SIZE = 1 << 20
 """The size of the hash space."""
@@ -94,10 +94,11 @@ def own_folder(url: str) -> str | None:
     return folder if url_form(url).is_index and folder.count("/") > 3 else None
 
 
-def list_key(link: Outlink) -> tuple[str, int, str]:
+@lru_cache(20_000)
+def list_key(url: str, anchor: str) -> tuple[str, int, str]:
     """A key that the links of one list share: host, path depth and the anchor's casing."""
-    segments = link.url.rstrip("/").split("/")
-    return segments[2], len(segments), _anchor_casing(link.anchor)
+    segments = url.rstrip("/").split("/")
+    return segments[2], len(segments), " ".join(map(_casing, anchor.split(maxsplit=2)[:2]))
 
 
 @lru_cache(20_000)
@@ -124,11 +125,6 @@ def _shape(text: str) -> str:
 @lru_cache(20_000)
 def _word_features(terms: tuple[str, ...]) -> tuple[int, ...]:
     return _padded([_hash(f"word {term}") for term in terms[:3]], 3)
-
-
-@lru_cache(20_000)
-def _anchor_casing(anchor: str) -> str:
-    return " ".join(map(_casing, anchor.split(maxsplit=2)[:2]))
 
 
 def _casing(word: str) -> str:

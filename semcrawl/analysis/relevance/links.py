@@ -74,20 +74,22 @@ class LinkSignals(NamedTuple):
     background: Floats
     """Negative if that anchor's embedding is near a subject outside the topic."""
 
+    def table(self) -> Floats:
+        """The signals of `COLUMNS` as one array, with a row for each signal."""
+        return np.array([*(getattr(self, name) for name in _OWN_COLUMNS), *self.listing])
+
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickles the columns as two tables, since an array costs much the same at any size."""
-        columns = np.array([getattr(self, name) for name in _COLUMNS])
-        return _from_tables, (self.rows, self.traits, np.array(self.listing), columns)
+        """Pickles the table, since an array costs much the same whatever its size."""
+        return _from_table, (self.rows, self.traits, self.table())
 
 
-_COLUMNS = [name for name in LinkSignals._fields if name not in ("rows", "traits", "listing")]
+_OWN_COLUMNS = [name for name in LinkSignals._fields if name not in ("rows", "traits", "listing")]
+COLUMNS = (*_OWN_COLUMNS, *ListSignals._fields)
 
 
-def _from_tables(
-    rows: dict[str, int], traits: NDArray[np.uint32], listing: Floats, columns: Floats
-) -> LinkSignals:
-    named = dict(zip(_COLUMNS, columns, strict=True))
-    return LinkSignals(rows, traits=traits, listing=ListSignals(*listing), **named)
+def _from_table(rows: dict[str, int], traits: NDArray[np.uint32], table: Floats) -> LinkSignals:
+    own = dict(zip(_OWN_COLUMNS, table, strict=False))
+    return LinkSignals(rows, traits=traits, listing=ListSignals(*table[len(own) :]), **own)
 
 
 def link_signals(

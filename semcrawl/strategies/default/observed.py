@@ -1,4 +1,4 @@
-"""Updates the observed signals of the URLs that a fetched page links to."""
+"""Reads the observed signals off a fetched page, for each of the URLs that it links to."""
 
 import math
 from collections import Counter, defaultdict
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from graphstore.model import Entry
 from semcrawl.analysis.analyser import Analysis
 from semcrawl.analysis.annotate.model import CONFIDENT
-from semcrawl.analysis.relevance.hashed_features import TRAITS, list_key, own_folder, url_form
-from semcrawl.analysis.relevance.links import PRIOR, LinkSignals
+from semcrawl.analysis.relevance.hashed_features import list_key, own_folder, url_form
+from semcrawl.analysis.relevance.links import COLUMNS, PRIOR, LinkSignals
 from semcrawl.base.urls import host_of
 from semcrawl.strategies.base import first_links
 from semcrawl.strategies.default.records import Records, unpack
@@ -30,55 +30,21 @@ _FORM_WEIGHTS = np.array([1.0, 0.7, 0.5])
 """The weight of each field of `UrlForm`."""
 
 
-def update_anchors(records: Records, links: LinkSignals, rows: NDArray[np.intp]) -> None:
-    """Keep each URL's best anchor and description, its latest sources, and means of the rest."""
-    observed, features, traits = records["observed"], records["features"], _traits(links, rows)
-    anchor, meaning = links.anchor[rows] - PRIOR, links.meaning[rows]
-    better = (records["links"] == 0) | (anchor + meaning > observed["anchor"] + observed["meaning"])
-    if better.any():
-        observed["anchor"][better], observed["meaning"][better] = anchor[better], meaning[better]
-        for signal in ("background", "rarity", "brevity"):
-            observed[signal][better] = getattr(links, signal)[rows[better]]
-        features["words"][better] = traits["words"][better]
-    observed["description"] = np.maximum(observed["description"], links.description[rows])
-    features["url"] = traits["url"]
-    sources = features["sources"].view("<u8")
-    sources[:, 1:] = sources[:, :-1]
-    features["sources"][:, 0] = traits["source"]
-    for signal in ("agreement", "contrast", "context", "company"):
-        _average(records, signal, getattr(links, signal)[rows])
+def of_links(links: LinkSignals, rows: NDArray[np.intp]) -> dict[str, Floats]:
+    """The signals that the page's analysis has given, by name."""
+    signals = dict(zip(COLUMNS, links.table()[:, rows], strict=True))
+    signals["anchor"] -= PRIOR
+    return signals
 
 
-def update_listing(records: Records, links: LinkSignals, rows: NDArray[np.intp]) -> None:
-    """Keep each URL's place in the list that has it under the best entry, else its first place."""
-    observed, listing = records["observed"], links.listing
-    is_better = listing.entry[rows].astype(np.float16) > observed["entry"]
-    if (chosen := (records["links"] == 0) | is_better).any():
-        records["features"]["place"][chosen] = _traits(links, rows[chosen])["place"]
-        for signal, values in listing._asdict().items():
-            observed[signal][chosen] = values[rows[chosen]]
-
-
-def update_graph(records: Records, page: Analysis, targets: Sequence[Entry]) -> None:
-    """Update `parents` and `warmth`, from the page's relevance, and `away`, from its host."""
-    records["observed"]["parents"] = [
-        (entry.inlinks.relevance + page.relevance) / (entry.inlinks.pages + 2) for entry in targets
-    ]
-    _average(records, "warmth", _warmth(page.relevance))
-    host = host_of(page.document.url)
-    _average(records, "away", -np.array([entry.host != host for entry in targets], float))
-
-
-def update_reach(
-    records: Records, links: LinkSignals, rows: NDArray[np.intp], origin: Entry
-) -> None:
-    """Update `reach`: the likeliest walk from a seed, by a surfer who prefers topical anchors."""
-    start = 1.0
-    if origin.depth and (own := unpack([origin])[0])["links"]:
-        start = max(float(own["observed"]["reach"]), _MIN_REACH)
-    appeal = (links.anchor + links.meaning) / 2
-    step = (appeal[rows] - np.logaddexp.reduce(appeal)) / _HORIZON
-    records["observed"]["reach"] = np.maximum(records["observed"]["reach"], start + step)
+def of_graph(page: Analysis, targets: Sequence[Entry]) -> dict[str, Floats]:
+    """`parents` and `warmth`, from the page's relevance, and `away`, from its host."""
+    host, totals = host_of(page.document.url), (entry.inlinks for entry in targets)
+    return {
+        "parents": np.array([(t.relevance + page.relevance) / (t.pages + 2) for t in totals]),
+        "warmth": np.full(len(targets), _warmth(page.relevance)),
+        "away": np.array([-1.0 * (entry.host != host) for entry in targets]),
+    }
 
 
 def correct_graph(records: Records, targets: Sequence[Entry], before: float, after: float) -> None:
@@ -88,23 +54,30 @@ def correct_graph(records: Records, targets: Sequence[Entry], before: float, aft
     observed["warmth"] += (_warmth(after) - _warmth(before)) / np.maximum(records["links"], 1)
 
 
-def update_part(records: Records, page: Analysis, urls: Sequence[str]) -> None:
-    """Update `part`: a URL in a relevant page's own folder is a sub-page, not a new result."""
-    if folder := own_folder(page.document.url):
-        inside = np.array([url.startswith(folder) for url in urls])
-        records["observed"]["part"] = np.minimum(
-            records["observed"]["part"], -page.relevance * inside
-        )
+def reach(links: LinkSignals, rows: NDArray[np.intp], origin: Entry) -> Floats:
+    """The likeliest walk from a seed, by a surfer who prefers topical anchors."""
+    start = 1.0
+    if origin.depth and (own := unpack([origin])[0])["links"]:
+        start = max(float(own["observed"]["reach"]), _MIN_REACH)
+    appeal = (links.anchor + links.meaning) / 2
+    reached: Floats = start + (appeal[rows] - np.logaddexp.reduce(appeal)) / _HORIZON
+    return reached
 
 
-def update_crowd(records: Records, page: Analysis, urls: Sequence[str]) -> None:
-    """Update `crowd`: penalise each of many similar links, so that no long list holds the crawl.
+def part(page: Analysis, urls: Sequence[str]) -> Floats:
+    """A URL in a relevant page's own folder is a sub-page, not a new result."""
+    folder = own_folder(page.document.url)
+    return np.array([-page.relevance if folder and url.startswith(folder) else 0.0 for url in urls])
+
+
+def crowd(page: Analysis, urls: Sequence[str]) -> Floats:
+    """Penalises each of many similar links, so that no long list holds the crawl.
 
     The links of a good list soon make up for it, by the `siblings` signal.
     """
-    keys = {url: list_key(link) for url, link in first_links(page.document).items()}
+    keys = {url: list_key(url, link.anchor) for url, link in first_links(page.document).items()}
     sizes = Counter(keys.values())
-    _average(records, "crowd", -np.log([sizes[keys[url]] for url in urls]))
+    return -np.log([sizes[keys[url]] for url in urls])
 
 
 def typical_form(examples: Sequence[Example]) -> Floats | None:
@@ -114,16 +87,13 @@ def typical_form(examples: Sequence[Example]) -> Floats | None:
     return (2 * np.sum(forms, axis=0) - len(forms)) / (len(forms) + 1) if forms else None
 
 
-def update_form(records: Records, urls: Sequence[str], typical: Floats) -> None:
-    records["observed"]["form"] = (np.array([url_form(url) for url in urls]) - 0.5) @ (
-        typical * _FORM_WEIGHTS
-    )
+def form(urls: Sequence[str], typical: Floats) -> Floats:
+    """How much each URL looks like the examples'."""
+    return (np.array([url_form(url) for url in urls]) - 0.5) @ (typical * _FORM_WEIGHTS)
 
 
-def update_lattice(
-    records: Records, page: Analysis, urls: Sequence[str], ranker: "LatticeRanker"
-) -> None:
-    """Update `lattice`: how near the concepts in each link's block lie to the lattice's core."""
+def lattice(page: Analysis, urls: Sequence[str], ranker: "LatticeRanker") -> Floats:
+    """How near the concepts in each link's block lie to the lattice's core."""
     hits = [hit for hit in page.hits if hit.confidence >= CONFIDENT]
     starts = [block.start for block in page.document.blocks]
     places = np.searchsorted(starts, [hit.start for hit in hits], "right") - 1
@@ -131,19 +101,10 @@ def update_lattice(
     for hit, block in zip(hits, places.tolist(), strict=True):
         concepts[block].add(hit.concept)
     blocks = {link.url: link.block for link in reversed(page.document.links)}
-    _average(records, "lattice", np.array([ranker.priority(concepts[blocks[u]]) for u in urls]))
-
-
-def _traits(links: LinkSignals, rows: NDArray[np.intp]) -> NDArray[np.void]:
-    return links.traits[rows].view(TRAITS)[:, 0]
+    return np.array([ranker.priority(concepts[blocks[url]]) for url in urls])
 
 
 def _warmth(relevance: float) -> float:
     """Log odds tell a near miss from a page far off, which guides a crawl that has no find yet."""
     relevance = min(max(relevance, 1e-4), 0.99)
     return 1 + math.log(relevance / (1 - relevance)) / 5
-
-
-def _average(records: Records, signal: str, values: Floats | float) -> None:
-    means = records["observed"][signal]
-    means += (values - means) / (records["links"] + 1.0)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from semcrawl.analysis.relevance.hashed_features import HASH_SIZE
 from semcrawl.strategies.default.records import FEATURES
+from semcrawl.strategies.default.signals import LEARNED
 from similarity import Floats
 
 HashedFeatures = NDArray[np.uint32]
@@ -22,15 +23,31 @@ _PSEUDO_COUNT = 0.5
 _USUAL_RATE = 0.25
 """The harvest rate that says nothing for a page's links or against them."""
 
+_SCORES = _SURPRISE, _HARVEST, _LEADS, _FRESHNESS = range(4)
+"""What the signals need of a tally: see `_scores`."""
 _COLUMNS = np.arange(FEATURES.itemsize // 4, dtype="<u4").view(FEATURES)[0]
 _SOURCES = _COLUMNS["sources"].view("<u4")
 _PLACE, _URL, _WORDS = _COLUMNS["place"], _COLUMNS["url"], _COLUMNS["words"]
-_COMPARED = (
-    *(_SOURCES, _PLACE["chapter"], _PLACE["layout"]),
-    *(_URL["address"], _URL["name"], _WORDS),
-)
-"""The columns of the first signals in `LEARNED`, which compare outcomes with expectations."""
-_MEMBERS = np.array([np.isin(range(FEATURES.itemsize // 4), of) for of in _COMPARED], "f4").T
+_SIGNALS = {
+    "siblings": (_SURPRISE, _SOURCES),
+    "chapter": (_SURPRISE, _PLACE["chapter"]),
+    "layout": (_SURPRISE, _PLACE["layout"]),
+    "address": (_SURPRISE, _URL["address"]),
+    "name": (_SURPRISE, _URL["name"]),
+    "words": (_SURPRISE, _WORDS),
+    "harvest": (_HARVEST, _SOURCES),
+    "site": (_LEADS, _URL["host"]),
+    "leads": (_LEADS, _PLACE["layout"]),
+    "signpost": (_LEADS, _WORDS[0]),
+    "variety": (_FRESHNESS, _URL["branch"]),
+    "novelty": (_FRESHNESS, _URL["host"]),
+}
+"""Each learned signal adds up one score over some columns of a URL's features."""
+_SUMMED = np.zeros((FEATURES.itemsize // 4, len(_SCORES), len(LEARNED)), np.float32)
+"""The same as an array: 1 where a column's score is a part of a signal."""
+for _at, (_score, _columns) in enumerate(map(_SIGNALS.__getitem__, LEARNED)):
+    _SUMMED[_columns, _score, _at] = 1
+_MEMBERS = _SUMMED.sum(axis=1)
 
 
 class FetchOutcome(NamedTuple):
@@ -52,22 +69,16 @@ class Outcomes:
         self.fetches = 0
         self._tallies: dict[int, Floats] = {}
         """The least recently used first."""
-        self._scores = np.zeros((4, HASH_SIZE), np.float32)
-        """What the signals need of each tally, by feature. An unseen one has zeros."""
-        self._surprise, self._harvest, self._leads, self._visits = self._scores
+        self._scores = np.zeros((HASH_SIZE, len(_SCORES)), np.float32)
+        """By feature. An unseen one has zeros."""
 
     def values(self, features: HashedFeatures) -> Floats:
         """For each row of features, the value of each signal in `LEARNED`."""
+        summed = _SUMMED.reshape(-1, len(LEARNED))
+        sums = self._scores.take(features, axis=0).reshape(-1, len(summed)) @ summed
         # Over √n, so that having many sources or words is no advantage.
-        norms = np.sqrt(np.maximum((features > 0).astype("f4") @ _MEMBERS, 1))
-        return np.column_stack(
-            [
-                self._surprise.take(features) @ _MEMBERS / norms,
-                self._harvest.take(features[:, _SOURCES]).sum(axis=1) / norms[:, 0],
-                self._leads.take(features[:, [_URL["host"], _PLACE["layout"], _WORDS[0]]]),
-                -self._visits.take(features[:, [_URL["branch"], _URL["host"]]]),
-            ]
-        )
+        values: Floats = sums / np.sqrt(np.maximum((features > 0).astype("f4") @ _MEMBERS, 1))
+        return values
 
     def learn(self, features: HashedFeatures, outcome: FetchOutcome) -> None:
         self.fetches += outcome.fetches
@@ -77,7 +88,7 @@ class Outcomes:
         self._put(active, np.maximum(tallies, 0) / np.maximum(tallies[:, -1:] / _MEMORY, 1))
         if len(self._tallies) > MAX_FEATURES:
             unused = list(islice(self._tallies, MAX_FEATURES // 2))
-            self._scores[:, unused] = 0
+            self._scores[unused] = 0
             for feature in unused:
                 del self._tallies[feature]
 
@@ -93,10 +104,15 @@ class Outcomes:
 
     def _put(self, features: list[int], tallies: Floats) -> None:
         self._tallies.update(zip(features, tallies, strict=True))
-        relevance, expected, uncovered, fetches = tallies.T
-        found = relevance + _PSEUDO_COUNT
-        self._surprise[features] = np.log(found / (expected + _PSEUDO_COUNT))
-        self._harvest[features] = np.log(found / (_USUAL_RATE * fetches + _PSEUDO_COUNT))
-        # The mean of a fetch starts at the pseudo-count: optimism, which disappointments wear down.
-        self._leads[features] = np.log1p(uncovered / _PSEUDO_COUNT) - np.log1p(fetches)
-        self._visits[features] = np.log1p(fetches)
+        self._scores[features] = _scores(tallies)
+
+
+def _scores(tallies: Floats) -> Floats:
+    """The `_SCORES` of each tally."""
+    relevance, expected, uncovered, fetches = tallies.T
+    found, tries = relevance + _PSEUDO_COUNT, fetches + 1
+    surprise = found / (expected + _PSEUDO_COUNT)
+    harvest = found / (_USUAL_RATE * fetches + _PSEUDO_COUNT)
+    # The mean of a fetch starts at the pseudo-count: optimism, which disappointments wear down.
+    leads = (1 + uncovered / _PSEUDO_COUNT) / tries
+    return np.log([surprise, harvest, leads, 1 / tries]).T

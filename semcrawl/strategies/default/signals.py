@@ -3,8 +3,10 @@
 import json
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -35,7 +37,8 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 """Written by `python -m benchmarks.fit`. The inputs mean the same under any embedding model."""
 
 
-class PriorityModel(NamedTuple):
+@dataclass(frozen=True)
+class PriorityModel:
     """Two linear models of the same signals. A signal that a table lacks has a weight of 0.
 
     A request for a page with a chance p of being relevant, which otherwise uncovers g relevant
@@ -62,37 +65,39 @@ class PriorityModel(NamedTuple):
             relevant[name] = (relevant.get(name) or 1.0) if value is True else float(value)
             if not value:
                 hub.pop(name, None)
-        return self._replace(hub_weight=relevant.pop("hub"), relevant=relevant, hub=hub)
+        return replace(self, hub_weight=relevant.pop("hub"), relevant=relevant, hub=hub)
 
     def uses(self, signal: str) -> bool:
         return bool(self.relevant.get(signal) or self.hub.get(signal))
 
     def log_odds(self, inputs: Floats) -> Floats:
         """For each row of `INPUTS`, the sum of its `contributions`, at a fraction of the cost."""
-        as_page, as_hub = (t["bias"] + inputs @ _vector(t) for t in (self.relevant, self.hub))
+        as_page, as_hub = self._linear(inputs)
         return self.slope * (as_page + self._hub_part(as_page, as_hub))
 
     def contributions(self, inputs: Floats) -> Floats:
         """For each row of `INPUTS`, the parts of its log odds: the bias, and then `SIGNALS`."""
         parts = np.empty((len(inputs), 1 + len(SIGNALS)))
-        parts[:, 0], parts[:, 1:-1] = self.relevant["bias"], inputs * _vector(self.relevant)
-        as_page, as_hub = parts[:, :-1].sum(axis=1), self.hub["bias"] + inputs @ _vector(self.hub)
-        parts[:, -1] = self._hub_part(as_page, as_hub)
+        parts[:, 0], parts[:, 1:-1] = self.relevant["bias"], inputs * self._weights[0]
+        parts[:, -1] = self._hub_part(*self._linear(inputs))
         return self.slope * parts
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.array([[t.get(name, 0.0) for name in INPUTS] for t in (self.relevant, self.hub)])
+
+    def _linear(self, inputs: Floats) -> tuple[Floats, Floats]:
+        as_page, as_hub = self._weights @ inputs.T
+        return as_page + self.relevant["bias"], as_hub + self.hub["bias"]
 
     def _hub_part(self, as_page: Floats, as_hub: Floats) -> Floats:
         worth = abs(self.hub_weight) * np.exp(np.minimum(as_hub - as_page, 50))
-        part: Floats = np.sign(self.hub_weight) * np.log1p(worth)
-        return part
+        return np.copysign(np.log1p(worth), self.hub_weight)
 
 
 def kind_of(topic: Topic) -> str:
     """Examples often show a kind of page and not a subject, so they have weights of their own."""
     return "example" if is_by_example(topic) else "concept"
-
-
-def _vector(table: Table) -> Floats:
-    return np.array([table.get(signal, 0.0) for signal in INPUTS])
 
 
 def _check(name: str, value: Any) -> None:

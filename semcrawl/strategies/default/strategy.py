@@ -12,6 +12,7 @@ from semcrawl.analysis.relevance.links import PRIOR, LinkSignals
 from semcrawl.analysis.weights import probability
 from semcrawl.strategies.base import CrawlView, Ranking, Strategy, Verdict
 from semcrawl.strategies.default import observed
+from semcrawl.strategies.default.merging import merge
 from semcrawl.strategies.default.outcomes import FetchOutcome, Outcomes
 from semcrawl.strategies.default.records import FLAT, Records, pack, unpack
 from semcrawl.strategies.default.shortlist import Shortlist
@@ -26,7 +27,6 @@ _MAX_REVIEW_INTERVAL = 32
 """The most fetches between two reviews. The interval starts at 1, while the model changes fast."""
 _SCAN_EVERY = 128
 """Fetches between two scans of the part of the frontier that is not on the shortlist."""
-_MAX_LINKS = np.iinfo(np.uint16).max
 _MAX_UNCOVERED = 5.0
 """A page is credited with no more, so that one rich list doesn't vouch for a whole site."""
 
@@ -60,20 +60,18 @@ class DefaultStrategy(Strategy):
         scores = probability(links.anchor[rows] + links.meaning[rows])
         if not page.document.is_feed:
             self._learn(origin, page.relevance, scores[records["links"] == 0].sum())
-        observed.update_anchors(records, links, rows)
-        observed.update_listing(records, links, rows)
-        observed.update_graph(records, page, entries)
-        observed.update_reach(records, links, rows, origin)
+        seen = observed.of_links(links, rows) | observed.of_graph(page, entries)
+        seen["reach"] = observed.reach(links, rows, origin)
         if self._form is not None:
-            observed.update_form(records, urls, self._form)
+            seen["form"] = observed.form(urls, self._form)
         # A seed's sub-pages are what the user pointed at, so they get no penalty.
         if self._model.uses("part") and origin.depth:
-            observed.update_part(records, page, urls)
+            seen["part"] = observed.part(page, urls)
         if self._model.uses("crowd"):
-            observed.update_crowd(records, page, urls)
+            seen["crowd"] = observed.crowd(page, urls)
         if self._ranker and self._ranker.ready:
-            observed.update_lattice(records, page, urls, self._ranker)
-        records["links"] += records["links"] < _MAX_LINKS
+            seen["lattice"] = observed.lattice(page, urls, self._ranker)
+        merge(records, seen, links.traits[rows])
         return Ranking(self._verdicts(urls, records), dict(zip(urls, scores.tolist(), strict=True)))
 
     def miss(self, origin: Entry) -> None:
