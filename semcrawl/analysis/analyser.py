@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ from semcrawl.parse.document import Block, Document
 from semcrawl.parse.structure import encode_structure
 from semcrawl.parse.template import Template, without_template
 from semcrawl.parse.text import block_at
+from semcrawl.text.lexicon import lexicon
 from semcrawl.text.wordings import Rejected
 from semcrawl.topic.model import Topic
 
@@ -81,6 +83,12 @@ class Analyser:
         self._taxonomy = topic.taxonomy
         self._threshold = threshold
         self._lead_finders = lead_finders
+
+    @staticmethod
+    def preload() -> None:
+        """Load ahead of time what an analyser of any topic needs."""
+        import_module("semcrawl.analysis.relevance.classifier")
+        lexicon()
 
     def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable` if the body is not a document."""

@@ -3,7 +3,7 @@
 import logging
 import uuid
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import AsyncExitStack, closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -26,6 +26,7 @@ from semcrawl.engine.prefetch import SEEDS_FOR_CONTEXT, fetch_and_build_topic
 from semcrawl.engine.run import Run, open_network, reopen
 from semcrawl.engine.seeding import add_holdings, add_unknown, promote, with_linked_pages
 from semcrawl.engine.steering.query import SteeringQuery, try_steering
+from semcrawl.engine.workers.pool import started_early
 from semcrawl.fetch.local.documents import TYPES
 from semcrawl.fetch.local.holdings import Holdings
 from semcrawl.fetch.response import now
@@ -74,9 +75,11 @@ async def start(
     settings = settings.replace(seeds=seeds, name=name).anchored(Path.cwd())
     guarded(out)
     check_vacant(out)
-    check_store(settings.store, name)
-    try_steering(settings)
-    async with open_network(settings, out) as (fetcher, holdings):
+    async with AsyncExitStack() as stack:
+        processes = stack.enter_context(started_early(settings))
+        check_store(settings.store, name)
+        try_steering(settings)
+        fetcher, holdings = await stack.enter_async_context(open_network(settings, out))
         sampled = settings if seeds or not holdings else settings.replace(seeds=_sample(holdings))
         with reserved(out):
             topic = await fetch_and_build_topic(sampled, fetcher)
@@ -98,9 +101,8 @@ async def start(
             folder = CrawlFolder(out, info).saved()
             store = create_store(out, info, settings.store)
         with closing(store), locked(out), leased(folder, store):
-            run = Run(
-                folder, settings, store, strategy, fetcher, arrivals=arrivals, holdings=holdings
-            )
+            run = Run(folder, settings, store, strategy, fetcher)
+            run = replace(run, arrivals=arrivals, holdings=holdings, processes=processes)
             run.seed(labels)
             await crawl(run, on_progress)
 

@@ -22,6 +22,7 @@ from semcrawl.engine.seeding import as_seed, with_seeds
 from semcrawl.engine.workers.cluster import ClusterVisitor, connected
 from semcrawl.engine.workers.local import LocalVisitor
 from semcrawl.engine.workers.pool import AnalysisPool
+from semcrawl.engine.workers.processes import WorkerProcesses
 from semcrawl.engine.writer import writing
 from semcrawl.fetch.local.holdings import Holdings, HoldingsFirst
 from semcrawl.fetch.model import Fetcher
@@ -64,6 +65,8 @@ class Run:
     """What the crawl ingests, if anything."""
     new_analyser: Callable[[], Analyser] | None = None
     """Gives the one that judges stored pages again, in place of a new one."""
+    processes: WorkerProcesses | None = None
+    """Those that have been started for its analysis already."""
     keeps_concepts: bool = True
     """If not, the store gets no concepts, mentions or lattice: only the crawl's order matters."""
 
@@ -115,7 +118,9 @@ class Run:
         if self.settings.ray:
             return ClusterVisitor(self.settings, topic_file, name if model else None)
         strategy = self.strategy
-        pool = AnalysisPool(strategy.topic, topic_file, self.settings, model, strategy.reads_text)
+        pool = AnalysisPool(
+            strategy.topic, topic_file, self.settings, model, strategy.reads_text, self.processes
+        )
         return LocalVisitor(self.fetcher, pool, strategy.inspectors)
 
 

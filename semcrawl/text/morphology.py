@@ -7,9 +7,7 @@ cover the words that a dictionary lacks.
 import unicodedata
 from functools import cache
 
-import simplemma
 import Stemmer
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from semcrawl.text.tokens import LONGEST_WORD, fold, lower
 
@@ -19,16 +17,25 @@ _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _INTERCHANGEABLE = str.maketrans({"œ": "oe", "أ": "ا", "إ": "ا", "آ": "ا", "ى": "ي"})
 """Letters that writers put for each other, without making another word."""
 
-LANGUAGES = (*sorted(SUPPORTED_LANGUAGES), *_DICTIONARY_CODES)
-"""The languages that have a dictionary."""
+
+@cache
+def dictionary_languages() -> tuple[str, ...]:
+    """The languages that have a dictionary."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return *sorted(SUPPORTED_LANGUAGES), *_DICTIONARY_CODES
 
 
 class Morphology:
     """One language's words. With neither dictionary nor stemmer, a word has only one form."""
 
     def __init__(self, language: str) -> None:
+        import simplemma  # It is slow to import, and an English crawl has no use for it.
+
         self.language = language
-        self._dictionary = _DICTIONARY_CODES.get(language, language) * (language in LANGUAGES)
+        self._simplemma = simplemma
+        has_dictionary = language in dictionary_languages()
+        self._dictionary = _DICTIONARY_CODES.get(language, language) if has_dictionary else ""
         try:
             self._stem = Stemmer.Stemmer(_STEMMER_CODES.get(language, language)).stemWord
         except KeyError:
@@ -76,10 +83,10 @@ class Morphology:
         if not (self._dictionary and word):
             return word
         # Without `low_memory`, the Finnish dictionary alone takes 440 MB.
-        return self._lower(simplemma.lemmatize(word, self._dictionary, low_memory=True))
+        return self._lower(self._simplemma.lemmatize(word, self._dictionary, low_memory=True))
 
     def _is_known(self, word: str) -> bool:
-        return bool(self._dictionary and word) and simplemma.is_known(
+        return bool(self._dictionary and word) and self._simplemma.is_known(
             word, self._dictionary, low_memory=True
         )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from semcrawl.analysis.annotate.variants import LabelVariant
 from semcrawl.text.language import primary_language
 from semcrawl.text.lexicon import lexicon
-from semcrawl.text.morphology import LANGUAGES
+from semcrawl.text.morphology import dictionary_languages
 from semcrawl.text.tokens import split
 
 _SAMPLE = 500
@@ -29,5 +29,6 @@ def label_languages(variants: Sequence[LabelVariant]) -> LabelLanguages:
     untagged = list(dict.fromkeys(each.label.text for each in variants if not each.label.language))
     words = split(" ".join(untagged[:: 1 + len(untagged) // _SAMPLE]).lower())
     if words and 2 * sum(word in lexicon().surprisal for word in words) <= len(words):
-        return LabelLanguages([*dict.fromkeys([*expected, *LANGUAGES])], may_be_any=True)
+        expected += dictionary_languages()
+        return LabelLanguages([*dict.fromkeys(expected)], may_be_any=True)
     return LabelLanguages([*dict.fromkeys(expected)], may_be_any=0 < len(words) < _MIN_WORDS)

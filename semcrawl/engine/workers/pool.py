@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 
@@ -38,20 +40,17 @@ class AnalysisPool:
         settings: Settings,
         model: Path | None,
         returns_text: bool = True,
+        started: WorkerProcesses | None = None,
     ) -> None:
-        """The processes load the topic from the file at `path`."""
+        """The processes, which may have been `started` early, load the topic from `path`."""
         finders = [plugin.find_leads for plugin in plugins_for(settings)]
         self._config = WorkerConfig(path, model, settings.threshold, finders, returns_text)
         self._analyser = cache(partial(self._config.analyser, topic))
-        self._workers = settings.workers or _cores()
-        is_parallel = settings.per_host > 2 or (
-            len(settings.seeds) > _BACKLOG and not settings.replay
-        )
-        is_long = (settings.max_pages or _LONG_CRAWL) >= _LONG_CRAWL
-        self._backlog_left = 0 if settings.workers or (is_parallel and is_long) else _BACKLOG
+        self._workers = _worker_count(settings)
+        self._backlog_left = 0 if _is_sure_to_queue(settings) else _BACKLOG
         self._waiting = 0
         self._thread = ThreadPoolExecutor(1, "semcrawl-analysis")
-        self._shared: WorkerProcesses | None = None
+        self._shared = started and self._configured(started)
         self._isolated: WorkerProcesses | None = None
         self._isolation_lock = asyncio.Lock()
 
@@ -61,7 +60,7 @@ class AnalysisPool:
             return await self._analyse_isolated(fetched)
         self._backlog_left -= self._waiting > 0
         if self._shared is None and self._workers > 1 and self._backlog_left <= 0:
-            self._shared = WorkerProcesses(self._workers, self._config)
+            self._shared = self._configured(WorkerProcesses(self._workers))
         shared = self._shared
         self._waiting += 1
         try:
@@ -82,9 +81,13 @@ class AnalysisPool:
         for workers in filter(None, (self._shared, self._isolated)):
             workers.kill()
 
+    def _configured(self, processes: WorkerProcesses) -> WorkerProcesses:
+        processes.configure(self._config)
+        return processes
+
     async def _start_isolated(self) -> WorkerProcesses:
         """If no process starts, the fault is not the page's, and every later page would meet it."""
-        self._isolated = WorkerProcesses(1, self._config)
+        self._isolated = self._configured(WorkerProcesses(1))
         if await self._isolated.can_start():
             return self._isolated
         topic = self._config.topic
@@ -109,11 +112,31 @@ class AnalysisPool:
                 raise Unreadable(Code.UNREADABLE.reason(f"its reader {cause}")) from None
 
 
+@contextmanager
+def started_early(settings: Settings) -> Iterator[WorkerProcesses | None]:
+    """Processes for a crawl that is sure to need them, which load while it builds its topic."""
+    if settings.ray or _worker_count(settings) == 1 or not _is_sure_to_queue(settings):
+        yield None
+        return
+    processes = WorkerProcesses(_worker_count(settings))
+    try:
+        yield processes
+    finally:
+        processes.kill()
+
+
 def is_risky(fetched: Fetched) -> bool:
     """Whether reading it might crash or hang the process."""
     return len(fetched.body) > _RISKY_SIZE or b"%PDF-" in fetched.body[:1024]
 
 
-def _cores() -> int:
+def _is_sure_to_queue(settings: Settings) -> bool:
+    """Whether pages will come faster than one thread analyses them, or the user has said so."""
+    is_parallel = settings.per_host > 2 or (len(settings.seeds) > _BACKLOG and not settings.replay)
+    is_long = (settings.max_pages or _LONG_CRAWL) >= _LONG_CRAWL
+    return bool(settings.workers) or (is_parallel and is_long)
+
+
+def _worker_count(settings: Settings) -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return usable or 1
+    return settings.workers or usable or 1

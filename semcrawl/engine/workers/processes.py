@@ -11,7 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -44,18 +44,32 @@ class WorkerConfig(NamedTuple):
 
 
 class WorkerProcesses:
-    """Sends waiting pages in batches, since each call to a process wakes four threads."""
+    """Sends waiting pages in batches, since each call to a process wakes four threads.
 
-    def __init__(self, count: int, config: WorkerConfig) -> None:
+    The processes start at once, so that they can load their libraries before there is a topic.
+    `configure` must be called once before they get a page.
+    """
+
+    _config: WorkerConfig
+
+    def __init__(self, count: int) -> None:
         # Unlike multiprocessing's, loky's workers don't run the user's script again.
         from loky import ProcessPoolExecutor
 
         self._count = count
         self._executor = ProcessPoolExecutor(
-            count, initializer=_initialise, initargs=(os.getpid(), config, count > 1)
+            count, initializer=_initialise, initargs=(os.getpid(), count > 1)
         )
+        self._executor.submit(os.getpid)  # loky starts its processes for the first task.
         self._queue: deque[tuple[Fetched, asyncio.Future[bytes | Exception]]] = deque()
         self._senders: set[asyncio.Task[None] | None] = set()
+
+    def configure(self, config: WorkerConfig) -> None:
+        """Have each process build its analyser now. One that is passed over does so on demand."""
+        self._config = config
+        with suppress(BrokenExecutor):  # The first page will meet that too.
+            for _ in range(self._count):
+                self._executor.submit(_analyse_all, config, ())
 
     async def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable`, or `BrokenExecutor` once any of the processes has died."""
@@ -70,7 +84,8 @@ class WorkerProcesses:
     async def can_start(self) -> bool:
         """Whether the processes come up, before there is any page to blame."""
         with suppress(Exception):
-            return bool(await asyncio.wrap_future(self._executor.submit(os.getpid)))
+            await self._submit(())
+            return True
         return False
 
     def kill(self) -> None:
@@ -90,11 +105,13 @@ class WorkerProcesses:
 
     async def _results(self, pages: Sequence[Fetched]) -> Sequence[bytes | Exception]:
         try:
-            work: Future[list[bytes | Unreadable]] = self._executor.submit(_analyse_all, pages)
-            return await asyncio.wrap_future(work)
+            return await self._submit(pages)
         except Exception as error:  # The processes have died, been killed or failed to start.
             log.debug("A batch of pages came back unread", exc_info=True)
             return [BrokenExecutor(error) for _ in pages]
+
+    def _submit(self, pages: Sequence[Fetched]) -> asyncio.Future[list[bytes | Unreadable]]:
+        return asyncio.wrap_future(self._executor.submit(_analyse_all, self._config, pages))
 
 
 def analyse_safely(analyser: Analyser, fetched: Fetched) -> Analysis:
@@ -108,21 +125,17 @@ def analyse_safely(analyser: Analyser, fetched: Fetched) -> Analysis:
         raise Unreadable(Code.ANALYSIS_ERROR.reason(f"{type(error).__name__}: {error}")) from None
 
 
-_analyser: Analyser
-_returns_text: bool
+_analyser: Analyser | None = None
 
 
-def _initialise(parent: int, config: WorkerConfig, low_priority: bool) -> None:
-    global _analyser, _returns_text
+def _initialise(parent: int, low_priority: bool) -> None:
     gc.set_threshold(20_000, 20, 100)  # Analysis makes many small records, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.getLogger().addHandler(logging.NullHandler())
     if low_priority and hasattr(os, "nice"):
         os.nice(10)  # The coordinator and Neo4j go first, since every worker waits for them.
     threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
-    _analyser = config.analyser(load_topic(config.topic))
-    _returns_text = config.returns_text
-    gc.freeze()
+    Analyser.preload()
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -131,26 +144,30 @@ def _exit_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def _analyse_all(pages: Sequence[Fetched]) -> list[bytes | Unreadable]:
+def _analyse_all(config: WorkerConfig, pages: Sequence[Fetched]) -> list[bytes | Unreadable]:
+    global _analyser
+    if _analyser is None:
+        _analyser = config.analyser(load_topic(config.topic))
+        gc.freeze()
     results: list[bytes | Unreadable] = []
     for fetched in pages:
         try:
-            results.append(_pickled(analyse_safely(_analyser, fetched)))
+            results.append(_pickled(analyse_safely(_analyser, fetched), config.returns_text))
         except Unreadable as error:
             results.append(Unreadable(*error.args))
     return results
 
 
-def _pickled(analysis: Analysis) -> bytes:
+def _pickled(analysis: Analysis, with_text: bool) -> bytes:
     """Plain tuples and dicts pickle much faster than named tuples and dataclasses."""
     document = analysis.document
-    records = document.links, *((document.blocks, analysis.hits) if _returns_text else ((), ()))
+    records = document.links, *((document.blocks, analysis.hits) if with_text else ((), ()))
     rows = [list(map(tuple, each)) for each in records]
     bare = vars(document) | {
         "blocks": (),
         "links": (),
-        "places": document.places if _returns_text else {},
-        "text": document.text if _returns_text else "",
+        "places": document.places if with_text else {},
+        "text": document.text if with_text else "",
     }
     rest = vars(analysis) | {"document": None, "hits": ()}
     return pickle.dumps((rest, bare, *rows), pickle.HIGHEST_PROTOCOL)
