@@ -33,11 +33,12 @@ def split_blocks(document: Document) -> tuple[list[Block], list[Block]]:
 def excerpt(text: str, blocks: Sequence[Block]) -> tuple[str, list[Block]]:
     """The text of these blocks alone, and the blocks at their places in that."""
     moved, position = [], 0
-    for block in blocks:
-        end = position + block.end - block.start
-        moved.append(Block(position, end, *block[2:]))
+    lines = [text[block.start : block.end] for block in blocks]
+    for block, line in zip(blocks, lines, strict=True):
+        end = position + len(line)
+        moved.append(block if block.start == position else Block(position, end, *block[2:]))
         position = end + 1
-    return "\n".join([text[block.start : block.end] for block in blocks]), moved
+    return "\n".join(lines), moved
 
 
 def outlined(blocks: Sequence[Block], boilerplate: Iterable[bool] | None = None) -> list[Block]:

@@ -38,8 +38,9 @@ def without_template(document: Document, template: Template) -> Document:
         if repeated:
             places = list(group)
             dropped.update(_droppable(content, places[0], places[-1] + 1))
-    own = _prose(content) - _prose(dropped)
-    if not dropped or len(dropped) == len(content) or _prose(dropped) > _MAX_RATIO * own:
+    if not dropped or len(dropped) == len(content):
+        return document
+    if (repeated_prose := _prose(dropped)) > _MAX_RATIO * (_prose(content) - repeated_prose):
         return document
     flags = [block.boilerplate or block in dropped for block in document.blocks]
     return replace(document, blocks=outlined(document.blocks, flags))

@@ -68,7 +68,7 @@ class LabelIndex:
         self._automaton = AhoCorasick(
             by_pattern, store_patterns=False, implementation=Implementation.ContiguousNFA
         )
-        self._words = WordCache(self._code)
+        self._words = WordCache(self._code if morphology else self._english_code)
 
     def search(self, tokens: Tokens) -> list[tuple[int, int, int]]:
         """(group, first word, end word) wherever a group's stems occur: leftmost, then longest."""
@@ -87,6 +87,10 @@ class LabelIndex:
             if each in self._alphabet:
                 return ord(self._alphabet[each])
         return ord(_NO_STEM)
+
+    def _english_code(self, written: str) -> int:
+        """`_code` without a morphology, where a word has just one stem."""
+        return ord(self._alphabet.get(stem(fold(spell_greek(written))), _NO_STEM))
 
     def _stems(self, written: str, lemmatise: bool = True) -> Sequence[str]:
         """The lemma's stem, then the word's own: a dictionary may take a noun for a verb's form."""

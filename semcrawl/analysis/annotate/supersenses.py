@@ -6,7 +6,7 @@ vote on which is meant, so "organ" is a safe label beside "liver" and doubtful b
 """
 
 import gzip
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -38,7 +38,7 @@ def word_usage(word: str) -> WordUsage:
 def sense_share(word: str, neighbours: Sequence[str]) -> float:
     """The expected share of a noun's uses that have the supersense its neighbours vote for."""
     shares, votes = word_usage(word).supersenses, _votes(neighbours)
-    total = max(1.0, votes.total())
+    total = max(1.0, sum(votes.values()))
     posterior = {tag: share * (votes[tag] / total + _SMOOTHING) for tag, share in shares.items()}
     if not (mass := sum(posterior.values())):
         return 1.0
@@ -48,13 +48,14 @@ def sense_share(word: str, neighbours: Sequence[str]) -> float:
 def is_outlier(word: str, neighbours: Sequence[str]) -> bool:
     """Whether a noun has none of the supersenses that its neighbours mostly have."""
     tags, votes = word_usage(word).supersenses, _votes(neighbours)
-    return bool(tags) and sum(votes[tag] for tag in tags) < _OUTLIER_SHARE * votes.total()
+    return bool(tags) and sum(votes[tag] for tag in tags) < _OUTLIER_SHARE * sum(votes.values())
 
 
-def _votes(neighbours: Sequence[str]) -> Counter[str]:
-    votes: Counter[str] = Counter()
+def _votes(neighbours: Sequence[str]) -> defaultdict[str, float]:
+    votes: defaultdict[str, float] = defaultdict(float)
     for neighbour in neighbours:
-        votes.update(word_usage(neighbour).supersenses)
+        for tag, share in word_usage(neighbour).supersenses.items():
+            votes[tag] += share
     return votes
 
 
