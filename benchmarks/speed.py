@@ -16,6 +16,7 @@ import semcrawl
 from benchmarks.processes import Cost, measure
 from benchmarks.served_archive import ServedArchive, served
 from benchmarks.tasks import DATA, document
+from semcrawl.text.vector_cache import cache_file
 
 PAGES = 3000
 PEER = "Scrapy with trafilatura"
@@ -39,6 +40,7 @@ def run_scrapy(seeds: Sequence[str], *flags: object) -> Cost:
 
 
 def run_semcrawl(seeds: Sequence[str], *flags: object, pages: int = PAGES) -> Cost:
+    cache_file().unlink(missing_ok=True)  # Or it would hold the embeddings of the run before.
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, uuid.uuid4().hex)
         command = [sys.executable, "-m", "semcrawl", "crawl", *seeds, "--out", out, *flags]

@@ -12,6 +12,7 @@ from graphstore.model import Json, Mention
 from semcrawl.analysis.annotate.model import Hit
 from semcrawl.analysis.annotate.rejected import without_rejected
 from semcrawl.base.fetched import Fetched
+from semcrawl.base.steps import Steps, finish
 from semcrawl.parse import parse
 from semcrawl.parse.content import excerpt, main_content, split_blocks
 from semcrawl.parse.document import Block, Document
@@ -92,9 +93,15 @@ class Analyser:
 
     def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable` if the body is not a document."""
+        return finish(self.analysing(fetched))
+
+    def analysing(self, fetched: Fetched) -> Steps[Analysis]:
+        """`analyse` in steps, for a batch of pages."""
         document = parse(fetched)
         leads = [lead for find in self._lead_finders for lead in find(fetched, document)]
-        return replace(self.score(document, fetched.template, fetched.rejected), leads=leads)
+        yield
+        analysis = yield from self._scoring(document, fetched.template, fetched.rejected)
+        return replace(analysis, leads=leads)
 
     def score(
         self, document: Document, template: Template = frozenset(), rejected: Rejected = frozenset()
@@ -103,6 +110,11 @@ class Analyser:
 
         The verdict sees only what will be stored, so judging the stored page gives the same.
         """
+        return finish(self._scoring(document, template, rejected))
+
+    def _scoring(
+        self, document: Document, template: Template, rejected: Rejected
+    ) -> Steps[Analysis]:
         from semcrawl.analysis.duplicates import fingerprint
         from semcrawl.analysis.relevance.page_view import view_page
 
@@ -111,6 +123,7 @@ class Analyser:
         content_hash, simhash = fingerprint(main.text, main.title)
         if (trimmed := without_template(document, template)) is not document:
             document, main = trimmed, main_content(trimmed)
+        yield
 
         def accepted(find: Finder, text: str) -> Sequence[Hit]:
             return without_rejected(find(text), text, self._taxonomy, rejected)
@@ -118,10 +131,15 @@ class Analyser:
         page = view_page(main, accepted(self._annotator.find, main.text))
         hits = _all_hits(document, page, partial(accepted, self._find_in_boilerplate))
         whole = replace(page, document=document, hits=hits)
+        yield
+
         if document.noindex or document.is_feed:
             page = view_page(replace(main, text="", blocks=()), ())
         relevance, shares = (0.0, {}) if document.is_feed else self._classifier.relevance(page)
         relevant = not document.is_feed and relevance >= self._threshold
+        yield
+        links = self._classifier.links(whole, relevance)
+        yield
         mentions = tuple(self._annotator.mentions(page.text, page.hits))
         return Analysis(
             document,
@@ -132,7 +150,7 @@ class Analyser:
             mentions,
             content_hash,
             simhash,
-            signals={"links": self._classifier.links(whole, relevance)},
+            signals={"links": links},
             relevance_signals=shares,
             structure=encode_structure(page.document),
             subjects=self._indexer.subjects(page, mentions),

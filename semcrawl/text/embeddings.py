@@ -1,7 +1,7 @@
 """Sentence embeddings: finding the model, and running it without torch."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -83,7 +83,6 @@ class Embedder:
         prompts = config.get("prompts", {})
         self._prefix = prompts.get(config.get("default_prompt_name") or "query", "")
         self._passage_prefix = prompts.get("passage") or prompts.get("document", "")
-        self._cached_embed = lru_cache(CACHED_TEXTS)(self.embed)
 
     def reads(self, language: str) -> bool:
         """By its model card. If that names no language, it reads English, or all by a test."""
@@ -117,6 +116,14 @@ class Embedder:
         import numpy as np
 
         return np.array([self._cached_embed(text) for text in texts], dtype=np.float32)
+
+    @cached_property
+    def _cached_embed(self) -> Callable[[str], "Vectors"]:
+        from semcrawl.text.vector_cache import VectorCache
+
+        files = models.onnx_file(self.folder), self.folder / models.TOKENIZER
+        model = *map(models.file_key, files), self._pooling, self._prefix, self._max_tokens
+        return lru_cache(CACHED_TEXTS)(VectorCache(self.embed, model).embed)
 
     def embed_tokens(self, tokens: Iterable[int]) -> "Vectors":
         """One row for each token of the vocabulary that is given, as a text of its own."""

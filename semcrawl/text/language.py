@@ -9,8 +9,8 @@ import pycld2
 UNDETERMINED = "und"
 
 _SAMPLES, _SAMPLE_LENGTH = 8, 250
-_CACHED_SAMPLES = 8
-"""Several steps of a page's analysis ask for its language."""
+_CACHED_SAMPLES = 64
+"""Several steps of a page's analysis ask for its language, and a batch takes each together."""
 _REFUSED = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 """Holds all that CLD2 refuses: control characters, surrogates and non-characters."""
 _MIN_BYTES = 30

@@ -81,23 +81,27 @@ class TopicEmbedding:
     """A topic as vectors: its names, and a sample of its members (concepts or example pages)."""
 
     def __init__(self, encoder: CentredEmbeddings, names: Floats, members: Floats) -> None:
-        self._names = names
-        self._members = members
-        self._centre = to_unit(to_unit(names.mean(axis=0)) + to_unit(members.mean(axis=0)))
+        centre = to_unit(to_unit(names.mean(axis=0)) + to_unit(members.mean(axis=0)))
         self.cohesion = _cohesion(members)
-        same = _assigned_shares(np.vstack([self._centre, names]), encoder.subjects) > 0
+        same = _assigned_shares(np.vstack([centre, names]), encoder.subjects) > 0
         part = _assigned_shares(members, encoder.subjects) >= _MIN_SHARE
-        self._background = encoder.subjects[~(same | part)]
+        background = encoder.subjects[~(same | part)]
+        self._references = np.vstack([centre, names, members, background]).astype(np.float32)
+        """In one small matrix, since reading it is most of what a phrase's cosines cost."""
+        self._members = slice(1 + len(names), 1 + len(names) + len(members))
         self._exact = Memo(partial(self._row, encoder.phrase), CACHED_TEXTS)
         self._estimated = Memo(partial(self._row, encoder.estimate), CACHED_TEXTS)
 
     def cosines(self, vectors: Floats) -> dict[str, Floats]:
         """Each vector's cosines with the topic, and with the nearest subject that is not in it."""
+        cosines = (vectors.astype(np.float32) @ self._references.T).astype(float)
+        members = self._members
+        nearest = np.sort(cosines[..., members])[..., -3:]
         return {
-            "centre": vectors @ self._centre,
-            "name": (vectors @ self._names.T).max(axis=-1),
-            "members": np.sort(vectors @ self._members.T)[..., -3:].mean(axis=-1),
-            "background": (vectors @ self._background.T).max(axis=-1),
+            "centre": cosines[..., 0],
+            "name": cosines[..., 1 : members.start].max(axis=-1),
+            "members": nearest.sum(axis=-1) / nearest.shape[-1],
+            "background": cosines[..., members.stop :].max(axis=-1),
         }
 
     def phrase_cosines(self, texts: Sequence[str], embedded: Container[str]) -> dict[str, Floats]:

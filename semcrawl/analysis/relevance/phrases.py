@@ -66,14 +66,15 @@ class PhraseScorer(NamedTuple):
 
         estimates = self.encoder.can_estimate
         found = self._with_cosines(features, texts, embedded=()) if estimates else features
-        first = self._log_odds(found)
-        ranked = (texts[at] for at in np.argsort(-first, kind="stable").tolist())
-        promising = set(compress(texts, first > _PROMISING)) - {""}
+        odds = self._log_odds(found)
+        ranked = (texts[at] for at in np.argsort(-odds, kind="stable").tolist())
+        promising = set(compress(texts, odds > _PROMISING)) - {""}
         count = min(max(len(promising), least), most) if estimates else most
         if embedded := set(islice(dict.fromkeys(filter(None, ranked)), count)):
             found = self._with_cosines(features, texts, embedded)
+            odds = self._log_odds(found)
         nearest = found[0].get("background", np.full(len(texts), _USUAL_BACKGROUND))
-        scores = np.array([self._log_odds(found) - by_words, _USUAL_BACKGROUND - nearest])
+        scores = np.array([odds - by_words, _USUAL_BACKGROUND - nearest])
         known = np.array([bool(text) if estimates else text in embedded for text in texts])
         if not known.all():
             scores[:, ~known] = np.median(scores[:, known], axis=1, keepdims=True)

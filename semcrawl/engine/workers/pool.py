@@ -12,8 +12,9 @@ from semcrawl.analysis.analyser import Analysis
 from semcrawl.base.errors import CrawlError
 from semcrawl.base.fetched import Fetched
 from semcrawl.base.reasons import Code
+from semcrawl.base.steps import finish
 from semcrawl.engine.plugins import plugins_for
-from semcrawl.engine.workers.processes import WorkerConfig, WorkerProcesses, analyse_safely
+from semcrawl.engine.workers.processes import WorkerConfig, WorkerProcesses, analysing_safely
 from semcrawl.parse.document import Unreadable
 from semcrawl.settings import Settings
 from semcrawl.topic.model import Topic
@@ -66,7 +67,7 @@ class AnalysisPool:
         try:
             if shared is None:
                 run = asyncio.get_running_loop().run_in_executor
-                return await run(self._thread, lambda: analyse_safely(self._analyser(), fetched))
+                return await run(self._thread, self._analyse_here, fetched)
             return await shared.analyse(fetched)
         except BrokenExecutor:  # Any of the pages in flight may be to blame: try each alone.
             if shared and self._shared is shared:
@@ -80,6 +81,9 @@ class AnalysisPool:
         self._thread.shutdown(cancel_futures=True)
         for workers in filter(None, (self._shared, self._isolated)):
             workers.kill()
+
+    def _analyse_here(self, fetched: Fetched) -> Analysis:
+        return finish(analysing_safely(self._analyser(), fetched))
 
     def _configured(self, processes: WorkerProcesses) -> WorkerProcesses:
         processes.configure(self._config)

@@ -20,6 +20,7 @@ from semcrawl.analysis.analyser import Analyser, Analysis, LeadFinder
 from semcrawl.analysis.annotate.model import Hit
 from semcrawl.base.fetched import Fetched
 from semcrawl.base.reasons import Code
+from semcrawl.base.steps import Steps, in_lockstep
 from semcrawl.parse.document import Block, Document, Outlink, Unreadable
 from semcrawl.topic.model import Topic
 from semcrawl.topic.storage import load_topic
@@ -114,10 +115,10 @@ class WorkerProcesses:
         return asyncio.wrap_future(self._executor.submit(_analyse_all, self._config, pages))
 
 
-def analyse_safely(analyser: Analyser, fetched: Fetched) -> Analysis:
+def analysing_safely(analyser: Analyser, fetched: Fetched) -> Steps[Analysis]:
     """Raises `Unreadable`, whatever is wrong with the page."""
     try:
-        return analyser.analyse(fetched)
+        return (yield from analyser.analysing(fetched))
     except Unreadable:
         raise
     except Exception as error:  # One bad page never ends a crawl.
@@ -149,13 +150,16 @@ def _analyse_all(config: WorkerConfig, pages: Sequence[Fetched]) -> list[bytes |
     if _analyser is None:
         _analyser = config.analyser(load_topic(config.topic))
         gc.freeze()
-    results: list[bytes | Unreadable] = []
-    for fetched in pages:
-        try:
-            results.append(_pickled(analyse_safely(_analyser, fetched), config.returns_text))
-        except Unreadable as error:
-            results.append(Unreadable(*error.args))
-    return results
+    return in_lockstep([_answering(_analyser, page, config.returns_text) for page in pages])
+
+
+def _answering(analyser: Analyser, page: Fetched, with_text: bool) -> Steps[bytes | Unreadable]:
+    try:
+        analysis = yield from analysing_safely(analyser, page)
+    except Unreadable as error:
+        return Unreadable(*error.args)
+    yield
+    return _pickled(analysis, with_text)
 
 
 def _pickled(analysis: Analysis, with_text: bool) -> bytes:
