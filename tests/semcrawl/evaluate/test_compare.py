@@ -39,13 +39,13 @@ def test_trials_fetch_what_a_crawl_would_and_share_their_analyses(tmp_path, monk
     crawls = [semcrawl.crawl(out=tmp_path / n, settings=settings, strategy=n) for n in names]
     orders = [[u for u, page in stored_pages(c.folder).items() if page.content.seq] for c in crawls]
 
-    analysed, analyse = [], Analyser.analyse
+    analysed, analysing = [], Analyser.analysing
 
     def spy(self, page):
         analysed.append((page.url, page.template))
-        return analyse(self, page)
+        return analysing(self, page)
 
-    monkeypatch.setattr(Analyser, "analyse", spy)
+    monkeypatch.setattr(Analyser, "analysing", spy)
 
     async def run():
         async with open_trials(settings) as trials:

@@ -33,6 +33,16 @@ def test_a_text_too_short_to_tell_gets_the_first_expected_language(text):
     assert language_of(text, ["sv", "ja"]) == "sv"
 
 
+def test_signs_and_numbers_do_not_make_a_name_long_enough_to_tell():
+    assert language_of("Aquarium " + "." * 40 + " 1863, 1864, 1865", ["sv"]) == "sv"
+
+
+def test_no_character_stops_a_text_from_being_identified():
+    every = "".join(map(chr, range(0x110000)))
+    found = {language_of(every[at : at + 250], ["sv"]) for at in range(0, len(every), 250)}
+    assert {"sv", "el", "ko"} <= found
+
+
 def test_a_short_text_gets_the_likeliest_expected_language():
     assert language_of("Die Farben", ["en", "de"]) == "de"
 

@@ -6,7 +6,7 @@ import sys
 import psutil
 import pytest
 
-from semcrawl.engine.workers.pool import AnalysisPool
+from semcrawl.engine.workers.pool import AnalysisPool, started_early
 from semcrawl.parse import Unreadable
 from semcrawl.settings import Settings
 from semcrawl.topic.storage import save_topic
@@ -60,6 +60,25 @@ def test_a_worker_that_dies_costs_no_page(with_pool):
 
     titles = [result.document.title for result in with_pool(with_a_death)]
     assert titles == [f"Note {n}" for n in range(60)]
+
+
+def test_processes_that_were_started_before_there_was_a_topic_analyse_by_it(tmp_path):
+    with started_early(settings := Settings(workers=2)) as processes:
+        workers = [*map(psutil.Process, processes._executor._processes)]
+        save_topic(topic := topic_of(), tmp_path / "topic")
+        pool = AnalysisPool(topic, tmp_path / "topic", settings, None, started=processes)
+        results = asyncio.run(all_at_once(pool))
+        assert {worker.pid for worker in workers} == {*pool._shared._executor._processes}
+    assert [result.hits for result in results] == [analyser(topic).analyse(p).hits for p in PAGES]
+    assert len(workers) == 2 and not any(worker.is_running() for worker in workers)
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"per_host": 16, "max_pages": 50}, {"per_host": 16, "workers": 1}]
+)
+def test_no_process_is_started_early_for_a_crawl_that_may_need_none(changes):
+    with started_early(Settings(**changes)) as processes:
+        assert processes is None
 
 
 def test_a_worker_starts_without_the_settings_library():
