@@ -10,9 +10,10 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,16 +62,14 @@ class WorkerProcesses:
         self._executor = ProcessPoolExecutor(
             count, initializer=_initialise, initargs=(os.getpid(), count > 1)
         )
-        self._executor.submit(os.getpid)  # loky starts its processes for the first task.
         self._queue: deque[tuple[Fetched, asyncio.Future[bytes | Exception]]] = deque()
         self._senders: set[asyncio.Task[None] | None] = set()
+        self._warm_up(os.getpid)  # loky starts its processes only for a task.
 
     def configure(self, config: WorkerConfig) -> None:
         """Have each process build its analyser now. One that is passed over does so on demand."""
         self._config = config
-        with suppress(BrokenExecutor):  # The first page will meet that too.
-            for _ in range(self._count):
-                self._executor.submit(_analyse_all, config, ())
+        self._warm_up(partial(_analyse_all, config, ()))
 
     async def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable`, or `BrokenExecutor` once any of the processes has died."""
@@ -91,6 +90,12 @@ class WorkerProcesses:
 
     def kill(self) -> None:
         self._executor.shutdown(kill_workers=True)
+
+    def _warm_up(self, task: Callable[[], object]) -> None:
+        """Send a task for each process. Any fault is left for the first page to meet and report."""
+        with suppress(Exception):
+            for _ in range(self._count):
+                self._executor.submit(task)
 
     async def _send_batches(self) -> None:
         """Send batches to the processes until no page is waiting."""

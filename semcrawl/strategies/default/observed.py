@@ -89,7 +89,8 @@ def typical_form(examples: Sequence[Example]) -> Floats | None:
 
 def form(urls: Sequence[str], typical: Floats) -> Floats:
     """How much each URL looks like the examples'."""
-    return (np.array([url_form(url) for url in urls]) - 0.5) @ (typical * _FORM_WEIGHTS)
+    likeness: Floats = (np.array([url_form(url) for url in urls]) - 0.5) @ (typical * _FORM_WEIGHTS)
+    return likeness
 
 
 def lattice(page: Analysis, urls: Sequence[str], ranker: "LatticeRanker") -> Floats:

@@ -24,7 +24,7 @@ _USUAL_RATE = 0.25
 """The harvest rate that says nothing for a page's links or against them."""
 
 _SCORES = _SURPRISE, _HARVEST, _LEADS, _FRESHNESS = range(4)
-"""What the signals need of a tally: see `_scores`."""
+"""What the signals need of a tally: see `_scores_of`."""
 _COLUMNS = np.arange(FEATURES.itemsize // 4, dtype="<u4").view(FEATURES)[0]
 _SOURCES = _COLUMNS["sources"].view("<u4")
 _PLACE, _URL, _WORDS = _COLUMNS["place"], _COLUMNS["url"], _COLUMNS["words"]
@@ -43,11 +43,17 @@ _SIGNALS = {
     "novelty": (_FRESHNESS, _URL["host"]),
 }
 """Each learned signal adds up one score over some columns of a URL's features."""
-_SUMMED = np.zeros((FEATURES.itemsize // 4, len(_SCORES), len(LEARNED)), np.float32)
-"""The same as an array: 1 where a column's score is a part of a signal."""
-for _at, (_score, _columns) in enumerate(map(_SIGNALS.__getitem__, LEARNED)):
-    _SUMMED[_columns, _score, _at] = 1
-_MEMBERS = _SUMMED.sum(axis=1)
+
+
+def _signal_matrices() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """`_SIGNALS` as two matrices of ones: from all the columns' scores, and from the columns."""
+    ones = np.zeros((FEATURES.itemsize // 4, len(_SCORES), len(LEARNED)), np.float32)
+    for at, (score, columns) in enumerate(_SIGNALS[name] for name in LEARNED):
+        ones[columns, score, at] = 1
+    return ones.reshape(-1, len(LEARNED)), ones.sum(axis=1)
+
+
+_SUMMED, _MEMBERS = _signal_matrices()
 
 
 class FetchOutcome(NamedTuple):
@@ -74,8 +80,7 @@ class Outcomes:
 
     def values(self, features: HashedFeatures) -> Floats:
         """For each row of features, the value of each signal in `LEARNED`."""
-        summed = _SUMMED.reshape(-1, len(LEARNED))
-        sums = self._scores.take(features, axis=0).reshape(-1, len(summed)) @ summed
+        sums = self._scores.take(features, axis=0).reshape(-1, len(_SUMMED)) @ _SUMMED
         # Over √n, so that having many sources or words is no advantage.
         values: Floats = sums / np.sqrt(np.maximum((features > 0).astype("f4") @ _MEMBERS, 1))
         return values
@@ -104,10 +109,10 @@ class Outcomes:
 
     def _put(self, features: list[int], tallies: Floats) -> None:
         self._tallies.update(zip(features, tallies, strict=True))
-        self._scores[features] = _scores(tallies)
+        self._scores[features] = _scores_of(tallies)
 
 
-def _scores(tallies: Floats) -> Floats:
+def _scores_of(tallies: Floats) -> Floats:
     """The `_SCORES` of each tally."""
     relevance, expected, uncovered, fetches = tallies.T
     found, tries = relevance + _PSEUDO_COUNT, fetches + 1
