@@ -10,10 +10,10 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
-from functools import partial
+from multiprocessing.queues import SimpleQueue
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,27 +49,27 @@ class WorkerProcesses:
     """Sends waiting pages in batches, since each call to a process wakes four threads.
 
     The processes start at once, so that they can load their libraries before there is a topic.
-    `configure` must be called once before they get a page.
+    They take no page until `configure` has been called.
     """
-
-    _config: WorkerConfig
 
     def __init__(self, count: int) -> None:
         # Unlike multiprocessing's, loky's workers don't run the user's script again.
         from loky import ProcessPoolExecutor
+        from loky.backend import get_context
 
         self._count = count
+        self._configs: SimpleQueue[WorkerConfig] = get_context().SimpleQueue()
         self._executor = ProcessPoolExecutor(
-            count, initializer=_initialise, initargs=(os.getpid(), count > 1)
+            count, initializer=_initialise, initargs=(os.getpid(), self._configs, count > 1)
         )
         self._queue: deque[tuple[Fetched, asyncio.Future[bytes | Exception]]] = deque()
         self._senders: set[asyncio.Task[None] | None] = set()
-        self._warm_up(os.getpid)  # loky starts its processes only for a task.
+        with suppress(Exception):  # The first page will meet the same fault, and report it.
+            self._executor.submit(os.getpid)  # loky starts its processes only for a task.
 
     def configure(self, config: WorkerConfig) -> None:
-        """Have each process build its analyser now. One that is passed over does so on demand."""
-        self._config = config
-        self._warm_up(partial(_analyse_all, config, ()))
+        for _ in range(self._count):
+            self._configs.put(config)
 
     async def analyse(self, fetched: Fetched) -> Analysis:
         """Raises `Unreadable`, or `BrokenExecutor` once any of the processes has died."""
@@ -84,18 +84,11 @@ class WorkerProcesses:
     async def can_start(self) -> bool:
         """Whether the processes come up, before there is any page to blame."""
         with suppress(Exception):
-            await self._submit(())
-            return True
+            return bool(await asyncio.wrap_future(self._executor.submit(os.getpid)))
         return False
 
     def kill(self) -> None:
         self._executor.shutdown(kill_workers=True)
-
-    def _warm_up(self, task: Callable[[], object]) -> None:
-        """Send a task for each process. Any fault is left for the first page to meet and report."""
-        with suppress(Exception):
-            for _ in range(self._count):
-                self._executor.submit(task)
 
     async def _send_batches(self) -> None:
         """Send batches to the processes until no page is waiting."""
@@ -111,13 +104,11 @@ class WorkerProcesses:
 
     async def _results(self, pages: Sequence[Fetched]) -> Sequence[bytes | Exception]:
         try:
-            return await self._submit(pages)
+            work: Future[list[bytes | Unreadable]] = self._executor.submit(_analyse_all, pages)
+            return await asyncio.wrap_future(work)
         except Exception as error:  # The processes have died, been killed or failed to start.
             log.debug("A batch of pages came back unread", exc_info=True)
             return [BrokenExecutor(error) for _ in pages]
-
-    def _submit(self, pages: Sequence[Fetched]) -> asyncio.Future[list[bytes | Unreadable]]:
-        return asyncio.wrap_future(self._executor.submit(_analyse_all, self._config, pages))
 
 
 def analysing_safely(analyser: Analyser, fetched: Fetched) -> Steps[Analysis]:
@@ -131,10 +122,12 @@ def analysing_safely(analyser: Analyser, fetched: Fetched) -> Steps[Analysis]:
         raise Unreadable(Code.ANALYSIS_ERROR.reason(f"{type(error).__name__}: {error}")) from None
 
 
-_analyser: Analyser | None = None
+_analyser: Analyser
+_returns_text: bool
 
 
-def _initialise(parent: int, low_priority: bool) -> None:
+def _initialise(parent: int, configs: SimpleQueue[WorkerConfig], low_priority: bool) -> None:
+    global _analyser, _returns_text
     gc.set_threshold(20_000, 20, 100)  # Analysis makes many small records, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     logging.getLogger().addHandler(logging.NullHandler())
@@ -142,6 +135,10 @@ def _initialise(parent: int, low_priority: bool) -> None:
         os.nice(10)  # The coordinator and Neo4j go first, since every worker waits for them.
     threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
     Analyser.preload()
+    config = configs.get()
+    _analyser = config.analyser(load_topic(config.topic))
+    _returns_text = config.returns_text
+    gc.freeze()
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -150,33 +147,29 @@ def _exit_with_parent(parent: int) -> None:
     os._exit(1)
 
 
-def _analyse_all(config: WorkerConfig, pages: Sequence[Fetched]) -> list[bytes | Unreadable]:
-    global _analyser
-    if _analyser is None:
-        _analyser = config.analyser(load_topic(config.topic))
-        gc.freeze()
-    return in_lockstep([_answering(_analyser, page, config.returns_text) for page in pages])
+def _analyse_all(pages: Sequence[Fetched]) -> list[bytes | Unreadable]:
+    return in_lockstep([_answering(page) for page in pages])
 
 
-def _answering(analyser: Analyser, page: Fetched, with_text: bool) -> Steps[bytes | Unreadable]:
+def _answering(page: Fetched) -> Steps[bytes | Unreadable]:
     try:
-        analysis = yield from analysing_safely(analyser, page)
+        analysis = yield from analysing_safely(_analyser, page)
     except Unreadable as error:
         return Unreadable(*error.args)
     yield
-    return _pickled(analysis, with_text)
+    return _pickled(analysis)
 
 
-def _pickled(analysis: Analysis, with_text: bool) -> bytes:
+def _pickled(analysis: Analysis) -> bytes:
     """Plain tuples and dicts pickle much faster than named tuples and dataclasses."""
     document = analysis.document
-    records = document.links, *((document.blocks, analysis.hits) if with_text else ((), ()))
+    records = document.links, *((document.blocks, analysis.hits) if _returns_text else ((), ()))
     rows = [list(map(tuple, each)) for each in records]
     bare = vars(document) | {
         "blocks": (),
         "links": (),
-        "places": document.places if with_text else {},
-        "text": document.text if with_text else "",
+        "places": document.places if _returns_text else {},
+        "text": document.text if _returns_text else "",
     }
     rest = vars(analysis) | {"document": None, "hits": ()}
     return pickle.dumps((rest, bare, *rows), pickle.HIGHEST_PROTOCOL)

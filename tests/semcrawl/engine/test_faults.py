@@ -51,7 +51,8 @@ def test_kills_lose_nothing_and_repeat_only_what_was_in_flight(
 def test_an_interrupt_stops_cleanly_and_no_page_is_fetched_twice(serve, out, how):
     site = serve(tangled_site(40))
     process = start_command("crawl", site.url(), *QUICK, "--delay", "0.1", "--out", out)
-    wait_until(lambda: len(site.paths) >= 3)
+    # The first pages load dictionaries, which on a busy machine outlasts an interrupt's grace.
+    wait_until(lambda: len(site.paths) >= 5)
     with pytest.raises(InputError, match="already running"):
         Crawl(out).resume()
     process.send_signal(how)
@@ -125,9 +126,9 @@ def test_a_start_that_was_killed_before_its_store_was_made_can_be_resumed(crawl,
 
 
 def test_a_page_that_breaks_the_analysis_fails_alone(crawl, serve, monkeypatch):
-    analyse = Analyser.analyse
+    steps = Analyser.analysing
     monkeypatch.setattr(
-        Analyser, "analyse", lambda self, page: 1 / 0 if "bad" in page.url else analyse(self, page)
+        Analyser, "analysing", lambda self, page: 1 / 0 if "bad" in page.url else steps(self, page)
     )
     site = serve({"/": html("Home", "", ["/bad", "/owl"]), "*": html("Owl", OWL)})
     status = crawl(site.url(), workers=1).status()
