@@ -72,11 +72,12 @@ class LocalServer:
     def start(self, jars: Callable[[], Sequence[Path]]) -> None:
         """Return once the server answers. `jars` is called only if it is not running already."""
         with self._locked():
-            if not self.process():
-                self._launch(jars())
+            child = None if self.process() else self._launch(jars())
             log, deadline = Path("logs", "neo4j.log"), time.monotonic() + _START_SECONDS
             while " Started.\n" not in self._read(log) + "\n":
-                if not self.process() or time.monotonic() > deadline:
+                # `process` would miss a child that is too new to show its command line.
+                is_running = child.poll() is None if child else self.process()
+                if not is_running or time.monotonic() > deadline:
                     raise StoreError(f"Neo4j did not start. See {self.folder / 'logs'}.")
                 time.sleep(0.2)
 
@@ -93,7 +94,7 @@ class LocalServer:
                 time.sleep(0.2)
         return True
 
-    def _launch(self, jars: Sequence[Path]) -> None:
+    def _launch(self, jars: Sequence[Path]) -> subprocess.Popen[bytes]:
         for name in ("conf", "logs", "plugins"):
             (self.folder / name).mkdir(exist_ok=True)
         for jar in jars:
@@ -119,6 +120,7 @@ class LocalServer:
                 start_new_session=True,  # So that Ctrl-C in this terminal spares it.
             )
         (self.folder / "pid").write_text(f"{server.pid}\n")
+        return server
 
     def _command(self) -> list[str]:
         opened = ("java.nio", "java.io", "sun.nio.ch")
