@@ -1,9 +1,10 @@
 """Measures a command: its time, and the CPU and memory of all its processes together."""
 
+import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,12 +18,16 @@ class Cost(NamedTuple):
     """The peak of the processes' resident memory added up, so shared pages count twice."""
 
 
-def measure(command: Sequence[object]) -> Cost:
+def measure(command: Sequence[object], variables: Mapping[str, str] | None = None) -> Cost:
+    """Run it, with these variables added to its environment."""
+    environment = {**os.environ, **(variables or {})}
     cpu: dict[int, float] = {}
     peak = 0
     with tempfile.TemporaryFile("w+") as output:
         began = time.monotonic()
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=output)
+        process = subprocess.Popen(
+            list(map(str, command)), env=environment, stdout=output, stderr=output
+        )
         root = psutil.Process(process.pid)
         while process.poll() is None:
             resident = 0
