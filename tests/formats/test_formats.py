@@ -1,10 +1,12 @@
 """A crawl stored by any release opens whole. Never remake or edit the archives here."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from filelock import FileLock
 
 from graphstore.connect import create_store
 from graphstore.model import FORMAT_VERSION, CrawlInfo, Lookup
@@ -39,60 +41,55 @@ def restore_in_neo4j(folder, uri):
     (folder / "crawl.json").write_text(json.dumps(manifest))
 
 
-def restored(version, folder, uri):
-    with ZipFile(Path(__file__).with_name(f"format-{version}.zip")) as kept:
-        kept.extractall(folder)
-    if uri:
-        restore_in_neo4j(folder, uri)
-    return Crawl(folder)
+@pytest.fixture
+def version():
+    """The format to restore, where a test names no other."""
+    return 1
+
+
+@pytest.fixture
+def kept(version, store_uri, out, tmp_path_factory):
+    """The kept crawl, restored. Its name is fixed, so test workers take turns with it in Neo4j."""
+    with ZipFile(Path(__file__).with_name(f"format-{version}.zip")) as archive:
+        archive.extractall(out)
+    with ExitStack() as stack:
+        if store_uri:
+            stack.enter_context(FileLock(tmp_path_factory.getbasetemp().parent / "formats.lock"))
+            restore_in_neo4j(out, store_uri)
+        yield Crawl(out)
+        Crawl(out).delete(graph=True)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_stored_crawl_gives_the_same_answers_and_resumes(version, store_uri, out):
-    crawl = restored(version, out, store_uri)
-    try:
-        for question, rows in json.loads((out / "answers.json").read_text()).items():
-            assert crawl.query(question) == rows != []
-        assert crawl.query(VERSION) == [{"version": version}], "reading changes nothing"
-        before = crawl.status().requests
-        assert crawl.resume(max_pages=before + 1, replay=ARCHIVE).requests == before + 1
-        assert crawl.query(VERSION) == [{"version": FORMAT_VERSION}]
-    finally:
-        crawl.delete(graph=True)
+def test_a_stored_crawl_gives_the_same_answers_and_resumes(version, kept, out):
+    for question, rows in json.loads((out / "answers.json").read_text()).items():
+        assert kept.query(question) == rows != []
+    assert kept.query(VERSION) == [{"version": version}], "reading changes nothing"
+    before = kept.status().requests
+    assert kept.resume(max_pages=before + 1, replay=ARCHIVE).requests == before + 1
+    assert kept.query(VERSION) == [{"version": FORMAT_VERSION}]
 
 
-def test_the_migration_from_format_1_finds_the_subjects(store_uri, out):
-    crawl = restored(1, out, store_uri)
+def test_the_migration_from_format_1_finds_the_subjects(kept):
     subjects = """MATCH (p:Page {crawl: $crawl})-[:HAS_SUBJECT]->(c:Concept)
         OPTIONAL MATCH (p)-[m:MENTIONS]->(c) RETURN DISTINCT m.count > 0 AS mentioned"""
-    try:
-        crawl.resume(replay=ARCHIVE)
-        assert crawl.query(subjects) == [{"mentioned": True}]
-    finally:
-        crawl.delete(graph=True)
+    kept.resume(replay=ARCHIVE)
+    assert kept.query(subjects) == [{"mentioned": True}]
 
 
-def test_the_migration_from_format_1_indexes_and_counts_the_pages(store_uri, out):
-    crawl = restored(1, out, store_uri)
-    try:
-        with CrawlFolder.open(out).opened() as store:
-            before = store.counts(), store.queued(9)
-        crawl.resume(replay=ARCHIVE)
-        with CrawlFolder.open(out).opened() as store:
-            assert (store.counts(), store.queued(9)) == before
-            for page in store.pages(["fetched"], text=False):
-                assert page in store.find([Lookup("text_key", page.content.content_hash)])
-    finally:
-        crawl.delete(graph=True)
+def test_the_migration_from_format_1_indexes_and_counts_the_pages(kept, out):
+    with CrawlFolder.open(out).opened() as store:
+        before = store.counts(), store.queued(9)
+    kept.resume(replay=ARCHIVE)
+    with CrawlFolder.open(out).opened() as store:
+        assert (store.counts(), store.queued(9)) == before
+        for page in store.pages(["fetched"], text=False):
+            assert page in store.find([Lookup("text_key", page.content.content_hash)])
 
 
-def test_a_killed_migration_loses_nothing_and_is_finished(store_uri, out):
-    crawl = restored(1, out, store_uri)
-    try:
-        before = stored_graph(out)
-        cut_short("SIGKILL", "semcrawl.folder.manifest:CrawlFolder.saved", "resume", out)
-        assert (crawl.status().state, stored_graph(out)) == ("migration unfinished", before)
-        assert crawl.resume(replay=ARCHIVE).state == "page limit"
-        assert json.loads((out / "crawl.json").read_text())["format_version"] == FORMAT_VERSION
-    finally:
-        crawl.delete(graph=True)
+def test_a_killed_migration_loses_nothing_and_is_finished(kept, out):
+    before = stored_graph(out)
+    cut_short("SIGKILL", "semcrawl.folder.manifest:CrawlFolder.saved", "resume", out)
+    assert (kept.status().state, stored_graph(out)) == ("migration unfinished", before)
+    assert kept.resume(replay=ARCHIVE).state == "page limit"
+    assert json.loads((out / "crawl.json").read_text())["format_version"] == FORMAT_VERSION
