@@ -35,5 +35,7 @@ async function startAtHome() {
     ...(crawls.length > 0 && { crawls: { title: "Crawls", draw: crawlsSection } }),
     new: { title: "New crawl", draw: newCrawlSection },
   };
+  // Under any other address, a click on the form's own tab would replace it with an empty one.
+  if (!crawls.length) history.replaceState(history.state, "", "#new");
   await start();
 }

@@ -12,6 +12,7 @@ import semcrawl
 from tests.support.crawls import BIRDS, CURLEW, EXAMPLES, OWL, TRAINS
 from tests.support.reports import report_data
 from tests.support.web import html
+from tests.support.workbench import serving
 
 ATTACK = "</script><img src=x onerror=console.log(1)>"
 
@@ -117,6 +118,16 @@ def test_from_an_empty_start_to_an_export(page, serve, workspace, expect):
     assert archive.suggested_filename == "birds.zip"
     assert sum(name.endswith(".md") for name in ZipFile(archive.path()).namelist()) >= 6
     assert len(report_data(downloaded(page, "Download the report").path())["pages"]) == 6
+
+
+def test_the_first_form_keeps_what_it_holds_when_its_tab_is_clicked(chromium, tmp_path, expect):
+    with serving(cwd=tmp_path) as served, chromium.new_page() as page:
+        page.goto(served.address)
+        page.get_by_label("Name", exact=True).fill("waders")
+        tab(page, "New crawl")
+        page.get_by_label("Choose a file").set_input_files(BIRDS)
+        expect(page.get_by_role("treeitem", name="wader")).to_be_visible()
+        expect(page.get_by_label("Name", exact=True)).to_have_value("waders")
 
 
 def test_words_are_expanded_in_the_sense_that_is_chosen(page, expect):
