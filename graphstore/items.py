@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from graphstore import schema
-from graphstore.model import CheckNode, RecordNode
 from graphstore.nodes import fields_of
+from graphstore.registry import CheckNode, RecordNode
 from graphstore.values import clean
 
 Item = TypeVar("Item", RecordNode, CheckNode)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from graphstore import schema
-from graphstore.model import ConceptNode, FormalConcept, Registry
+from graphstore.model import ConceptNode, FormalConcept
+from graphstore.registry import Registry
 from graphstore.schema import EDGE_FIELDS
 from graphstore.values import clean, finite
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from graphstore import model
+from graphstore import model, registry
 from graphstore.columns import FLOAT, INTEGER, INTEGERS, TEXT, Columns, columns_of
 
 OWN_LABEL = "Semcrawl"
@@ -11,9 +11,9 @@ OWN_LABEL = "Semcrawl"
 NODE_SETS: dict[str, type] = {
     "Concept": model.ConceptNode,
     "FormalConcept": model.FormalConcept,
-    "Service": model.Service,
-    "Collection": model.Collection,
-    "Agent": model.Agent,
+    "Service": registry.Service,
+    "Collection": registry.Collection,
+    "Agent": registry.Agent,
 }
 """The record of each label whose nodes are replaced as a set. See `graphstore.nodes`."""
 EDGE_FIELDS: dict[str, dict[str, str]] = {
@@ -27,7 +27,7 @@ EDGE_FIELDS: dict[str, dict[str, str]] = {
 INCOMING = "RUNS"
 """The one type of edge that is a field of its target's record. The others are their source's."""
 
-ITEMS: dict[str, type] = {"Record": model.RecordNode, "Check": model.CheckNode}
+ITEMS: dict[str, type] = {"Record": registry.RecordNode, "Check": registry.CheckNode}
 """The record of each label whose nodes belong to one service. See `graphstore.items`."""
 ITEM_EDGES = {"Record": "HOLDS", "Check": "CHECKED"}
 """The type of the edge from the service."""

@@ -23,7 +23,6 @@ from graphstore.migrations import check_format
 from graphstore.model import (
     Answer,
     Batch,
-    CheckNode,
     Counts,
     CrawlInfo,
     Entry,
@@ -31,10 +30,10 @@ from graphstore.model import (
     Link,
     Lookup,
     Page,
-    RecordNode,
     State,
 )
 from graphstore.nodes import Edge, GraphNode, NodeSetStore, fields_of, properties_of
+from graphstore.registry import CheckNode, RecordNode
 from graphstore.schema import other_label
 from graphstore.totals import Totals
 from graphstore.values import clean, finite, from_json, to_json

@@ -17,7 +17,6 @@ from graphstore.model import (
     FORMAT_VERSION,
     Answer,
     Batch,
-    CheckNode,
     Counts,
     CrawlInfo,
     Entry,
@@ -26,7 +25,6 @@ from graphstore.model import (
     Link,
     Lookup,
     Page,
-    RecordNode,
     State,
 )
 from graphstore.neo4j import memos, statements
@@ -40,6 +38,7 @@ from graphstore.neo4j.query import answer
 from graphstore.neo4j.server import Server, rows_of
 from graphstore.neo4j.writes import Step, replacement_steps
 from graphstore.nodes import Edge, GraphNode, NodeSetStore, fields_of, properties_of
+from graphstore.registry import CheckNode, RecordNode
 from graphstore.schema import EDGE_FIELDS
 from graphstore.totals import Totals
 from graphstore.values import clean, finite, from_json, to_json

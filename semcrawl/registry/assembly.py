@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from graphstore.model import Agent, Collection, Content, Json, Page, Registry, Service
+from graphstore.model import Content, Json, Page
+from graphstore.registry import Agent, Collection, Registry, Service
 from semcrawl.base.urls import domain_of, host_of, normalise
 from semcrawl.registry.candidates import MAX_FOUND_ON, CandidateSet, Site
 from semcrawl.registry.identifiers import country_code, ror_in

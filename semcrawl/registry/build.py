@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from graphstore.model import Page, Registry
+from graphstore.model import Page
 from graphstore.protocol import Store
+from graphstore.registry import Registry
 from semcrawl.fetch.model import Fetcher
 from semcrawl.registry.assembly import assemble
 from semcrawl.registry.candidates import CandidateSet

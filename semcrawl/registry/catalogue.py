@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
-from graphstore.model import Agent, Collection, Registry, Service
+from graphstore.registry import Agent, Collection, Registry, Service
 from ontologies.model import Taxonomy
 from semcrawl.base.errors import InputError
 from semcrawl.base.rows import Rows

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from graphstore.model import Agent, Registry, Service
+from graphstore.registry import Agent, Registry, Service
 from ontologies.model import Taxonomy
 from semcrawl.folder.state import StateKey
 from semcrawl.registry.assembly import agent_id

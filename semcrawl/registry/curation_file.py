@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphstore.model import Registry, Service
+from graphstore.registry import Registry, Service
 from ontologies.model import Taxonomy
 from ontologies.tables import read_table
 from semcrawl.base.errors import InputError

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from rdflib import DCAT, DCTERMS, FOAF, RDF, SKOS, XSD, BNode, Graph, Literal, Namespace, URIRef
 
-from graphstore.model import Agent, Collection, Service
+from graphstore.registry import Agent, Collection, Service
 from semcrawl.base.escaping import printable
 from semcrawl.base.urls import as_iri
 from semcrawl.registry.catalogue import Catalogue, country_name

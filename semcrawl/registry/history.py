@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import takewhile
 
 from graphstore.items import Item, ItemStore
-from graphstore.model import CheckNode, Registry, Service
 from graphstore.protocol import Store
+from graphstore.registry import CheckNode, Registry, Service
 from graphstore.rows import chunks
 from semcrawl.registry.catalogue import Catalogue
 from semcrawl.registry.curation import ids_of

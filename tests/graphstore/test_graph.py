@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from graphstore.model import ConceptNode, Content, Counts, Inlinks, Link, Mention, Page, Registry
+from graphstore.model import ConceptNode, Content, Counts, Inlinks, Link, Mention, Page
 from graphstore.neo4j.memos import PART
+from graphstore.registry import Registry
 from tests.support import graph
 from tests.support.graph import batch, contents, entry, fetched, fill, mention, url
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from graphstore.model import RecordNode
+from graphstore.registry import RecordNode
 from tests.support.graph import CHECKS, RECORDS, REGISTRY, fill
 
 FILED = """MATCH (s:Service {crawl: $crawl})-[:HOLDS]->(r:Record)

@@ -3,10 +3,7 @@
 import uuid
 
 from graphstore.model import (
-    Agent,
     Batch,
-    CheckNode,
-    Collection,
     ConceptNode,
     Content,
     CrawlInfo,
@@ -15,10 +12,8 @@ from graphstore.model import (
     Link,
     Mention,
     Page,
-    RecordNode,
-    Registry,
-    Service,
 )
+from graphstore.registry import Agent, CheckNode, Collection, RecordNode, Registry, Service
 
 NOON = "2025-01-01T12:00:00+00:00"
 

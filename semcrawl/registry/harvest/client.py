@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from graphstore.model import Service
+from graphstore.registry import Service
 from semcrawl.fetch.model import Fetcher
 from semcrawl.parse.xml import local_name
 from semcrawl.registry.model import Unverified

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from graphstore.model import RecordNode
+from graphstore.registry import RecordNode
 from semcrawl.base.urls import host_of, normalise
 from semcrawl.parse.xml import local_name
 from semcrawl.registry.replies import first, plain, text, texts

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from graphstore.model import RecordNode
+from graphstore.registry import RecordNode
 from semcrawl.analysis.annotate.annotator import Annotator
 from semcrawl.analysis.annotate.model import Hit
 from semcrawl.registry.harvest.stored import record_text

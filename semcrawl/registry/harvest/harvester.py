@@ -18,8 +18,8 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from numpy.typing import NDArray
 
-from graphstore.model import RecordNode, Service
 from graphstore.protocol import Store
+from graphstore.registry import RecordNode, Service
 from graphstore.rows import chunks
 from semcrawl.registry.harvest.client import ListPart, OaiClient, OaiError
 from semcrawl.registry.harvest.dublin_core import Header, read_header, read_record

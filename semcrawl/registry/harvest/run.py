@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from graphstore.model import Service
 from graphstore.protocol import Store
+from graphstore.registry import Service
 from graphstore.rows import chunks
 from semcrawl.base.urls import host_of
 from semcrawl.fetch.model import Fetcher

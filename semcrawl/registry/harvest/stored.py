@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from graphstore.model import Mention, RecordNode, Service
+from graphstore.model import Mention
 from graphstore.protocol import Store
+from graphstore.registry import RecordNode, Service
 from semcrawl.registry.harvest.client import PREFIX
 from semcrawl.registry.model import REJECTED
 from semcrawl.registry.protocols.base import with_query

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from graphstore.model import Agent, Collection, Registry
+from graphstore.registry import Agent, Collection, Registry
 from semcrawl.base.urls import host_of
 from semcrawl.registry.assembly import agent_id
 from semcrawl.registry.candidates import CandidateSet

@@ -17,7 +17,8 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from graphstore.model import Agent, CheckNode, Collection, Json, Service
+from graphstore.model import Json
+from graphstore.registry import Agent, CheckNode, Collection, Service
 from semcrawl.base.escaping import printable
 from semcrawl.folder.access import reading
 from semcrawl.folder.manifest import CrawlFolder

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from graphstore.model import Json, Registry
+from graphstore.model import Json
+from graphstore.registry import Registry
 from semcrawl.registry.catalogue import Catalogue
 from semcrawl.results.report.concepts import ConceptIndex
 

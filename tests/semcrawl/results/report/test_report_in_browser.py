@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from graphstore.model import Agent, Collection, Registry, Service
+from graphstore.registry import Agent, Collection, Registry, Service
 from semcrawl.folder.manifest import CrawlFolder
 from semcrawl.results.report.document import render
 from tests.support.crawls import EXAMPLES
