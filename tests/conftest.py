@@ -72,3 +72,8 @@ def crawl(out):
         return semcrawl.crawl(seeds, **defaults | settings)
 
     return run
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test ids, which all workers must agree on: gzip and zip embed the time."""
+    return argname if isinstance(val, bytes) else None
