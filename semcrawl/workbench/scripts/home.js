@@ -35,7 +35,8 @@ async function startAtHome() {
     ...(crawls.length > 0 && { crawls: { title: "Crawls", draw: crawlsSection } }),
     new: { title: "New crawl", draw: newCrawlSection },
   };
-  // Under any other address, a click on the form's own tab would replace it with an empty one.
+  // With no crawls, the form is the first screen. Put its route in the address, or a click on its
+  // tab would count as a navigation and replace the form with an empty one.
   if (!crawls.length) history.replaceState(history.state, "", "#new");
   await start();
 }
